@@ -40,7 +40,8 @@ def test_it_answers_as_it_did_and_goes_on_working(box, tmp_path, format, source)
             stored, record = json.loads(item["data"]["S"]), Item.from_raw_data(item).record()
             assert as_far_as(stored, record.model_dump(mode="json")) == stored
         for name, number, arguments, then in known["answers"]:
-            assert as_far_as(then, steady(attempt(actors[number], name, json.loads(arguments)))) == then, name
+            now = attempt(actors[number], name, json.loads(arguments))
+            assert as_far_as(then, steady(now)) == steady(then), name
         assert agent.send_message(**known["message"])["post_id"] == known["sent"]["post_id"]
         assert agent.send_message(body="More", thread="daily")["thread_id"] == known["sent"]["thread_id"]
         assert box.invoke("Reconcile")["drift"] == 0

@@ -118,7 +118,7 @@ def attempt(actor, name, arguments):
         return {"refused": refusal.code, "message": refusal.message}
 
 
-VARIES = re.compile(r'X-Amz-(Date|Signature)=\w+|(?<="notification": {)[^}]*')
+VARIES = re.compile(r'X-Amz-(Date|Signature|Credential)=[\w%-]+|(?<="notification": {)[^}]*')
 
 
 def steady(answer):
