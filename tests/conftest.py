@@ -67,6 +67,14 @@ def _only_loopback():
         yield
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Starting a real server or a browser takes seconds."""
+    for item in items:
+        if {"server", "own_server", "browser"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_finish():
     """Otherwise every full collection walks all that the tests import."""
     gc.freeze()

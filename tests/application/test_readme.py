@@ -5,11 +5,15 @@ import shlex
 import subprocess
 from contextlib import contextmanager
 
+import pytest
+
 from tests.fakes.loopback import Fake
 from tests.support.actor import Actor, eventually
 from tests.support.box import TEMPLATE
 from tests.support.mcp_client import connected
 from tests.support.server import Server, environment
+
+pytestmark = pytest.mark.slow
 
 SERVE, DEMO, DEPLOY = "scripts/serve", "scripts/serve --demo", "scripts/deploy"
 CONNECT, WORK = ".venv/bin/threadbox connect claude", ".venv/bin/threadbox work -- claude -p"

@@ -4,6 +4,7 @@ import re
 import subprocess
 from collections import Counter
 
+import pytest
 from openapi_spec_validator import validate
 
 from registry import all_operations
@@ -13,6 +14,7 @@ from threadbox.store.item import Item
 from threadbox_deploy.tools import SAM
 
 
+@pytest.mark.slow
 def test_sam_validates_the_template():
     env = os.environ | {"SAM_CLI_TELEMETRY": "0"}
 

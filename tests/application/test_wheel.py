@@ -2,11 +2,15 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.actor import eventually, sign_in
 from tests.support.checkout import fresh_copy
 from tests.support.mcp_client import connected
 from tests.support.server import Server
 from threadbox_deploy.tools import UV
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_wheel_in_an_empty_environment_runs_the_main_job(tmp_path):

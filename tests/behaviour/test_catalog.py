@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.actor import refused, thread_ids
 
 
@@ -120,6 +122,7 @@ def test_a_renamed_project_keeps_its_threads_and_both_names_lead_to_it(person, a
         person.rename_project(project="Storefront", name="API")
 
 
+@pytest.mark.slow
 def test_with_1000_threads_every_one_is_reachable_in_each_view_and_the_counts_match(box, person, agent):
     box.checks_schemas = False
     with box.holding_stream():

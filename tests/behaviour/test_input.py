@@ -123,6 +123,7 @@ def test_a_bad_query_string_is_refused_by_name(person, query):
 
 
 @pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.slow
 def test_no_junk_in_any_argument_of_any_operation_is_a_server_error(box, person, agent, name):
     box.stream_is_held = True
     method, path, operation = OPERATIONS[name]

@@ -1,6 +1,8 @@
 import json
 from functools import partial
 
+import pytest
+
 from tests.support.actor import refused
 from threadbox.accounts.tokens import authenticate
 from threadbox.call import Call
@@ -93,6 +95,7 @@ def test_seeing_spoils_no_undo(person, agent):
     assert person.undo(closed)["outcome"] == "restored"
 
 
+@pytest.mark.slow
 def test_5000_posts_page_both_ways_while_others_write_and_marking_them_keeps_every_item_small(box, person, agent):
     box.checks_schemas, box.stream_is_held = False, True
     thread = agent.create_topic(body="1")["thread"]

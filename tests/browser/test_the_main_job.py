@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.actor import Actor
 from tests.support.checkout import fresh_copy
 from tests.support.mcp_client import connected
 from tests.support.server import Server
+
+pytestmark = pytest.mark.slow
 
 
 def test_from_a_fresh_copy_an_agent_asks_a_click_answers_and_the_agent_gets_the_answer(tmp_path, open_app):

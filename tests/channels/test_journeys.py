@@ -8,6 +8,8 @@ from tests.support.mcp_client import connected
 from tests.support.server import shared_server, someone_new
 from tests.support.terminal import python
 
+pytestmark = pytest.mark.slow
+
 server, person = shared_server, someone_new
 
 

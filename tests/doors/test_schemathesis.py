@@ -14,6 +14,8 @@ from tests.support.actor import DOCUMENT, OPERATIONS
 from tests.support.furnishing import furnish
 from tests.support.server import Server
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("SCHEMATHESIS_EXAMPLES", "10"))
 SEED = int(os.environ.get("SCHEMATHESIS_SEED", "1"))
 CHECKS = [schemathesis.checks.not_a_server_error, response_schema_conformance, content_type_conformance]

@@ -12,6 +12,8 @@ from threadbox.rules.signals import Signal
 from threadbox.store import transaction
 from threadbox.threads.opening import open_post
 
+pytestmark = pytest.mark.slow
+
 
 def test_every_promise_holds_under_faults(box, monkeypatch):
     counts = simulate(box, 0, 400, monkeypatch)

@@ -10,6 +10,8 @@ import pytest
 from tests.support.actor import Actor, eventually, sign_in
 from tests.support.server import Server, shared_server
 
+pytestmark = pytest.mark.slow
+
 running = shared_server
 
 

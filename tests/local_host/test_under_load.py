@@ -4,9 +4,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import httpx2
+import pytest
 
 from tests.support.actor import eventually, thread_ids
 from tests.support.mcp_client import call_over_http
+
+pytestmark = pytest.mark.slow
 
 
 def test_16_agents_racing_into_one_named_thread_store_every_message_once(server):

@@ -2,6 +2,8 @@ import random
 import zipfile
 from functools import partial
 
+import pytest
+
 from tests.fakes.channels import paired
 from tests.fakes.receiver import Receiver
 from tests.support.actor import Refused
@@ -12,6 +14,7 @@ from tests.support.times import later
 from threadbox_cli.client import Client
 
 
+@pytest.mark.slow
 def test_after_a_round_trip_every_query_gives_the_same_answer(box, person, agent, archive):
     sam = person.new_person("Sam")
     real = [furnish(person, agent, group_id, "zebra") for group_id in (None, person.new_group(sam))]
@@ -119,6 +122,7 @@ def test_only_an_admin_exports_and_everybody_can_see_that_they_did(person, archi
     assert (archive.stat().st_mode & 0o777, list(archive.parent.glob(".all*"))) == (0o600, [])
 
 
+@pytest.mark.slow
 def test_between_two_real_servers(server, tmp_path, archive):
     content = random.Random(1).randbytes(3_000_000)
     made = server.person.create_upload(name="big.bin", size=len(content))

@@ -161,6 +161,7 @@ def by_the_rules(states, read_after, *, sent_at_once):
 
 @pytest.mark.parametrize("sent_at_once", [False, True], ids=["queued throughout", "sent at once"])
 @pytest.mark.parametrize("first", STATES, ids=lambda state: "".join(sorted(state)) or "plain")
+@pytest.mark.slow
 def test_every_run_of_edits_and_reads_gives_exactly_the_pushes_of_the_rules(
     box, person, agent, phone, first, sent_at_once
 ):

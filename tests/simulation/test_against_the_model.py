@@ -5,6 +5,8 @@ import pytest
 from tests.simulation.game import Game
 from threadbox.store import transaction
 
+pytestmark = pytest.mark.slow
+
 TURNS = 250
 SEEDS = range(int(os.environ.get("SIMULATION_SEEDS", "2")))
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.simulation.interleaving import every_interleaving
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _quickly(box, monkeypatch):
