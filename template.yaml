@@ -1060,6 +1060,14 @@ Resources:
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/posts/{post_id}/close-question"}}
 
+  KeepAsking:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.threads.keep_asking.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/posts/{post_id}/keep-asking"}}
+
   CloseThreads:
     Type: AWS::Serverless::Function
     Properties:

@@ -6,6 +6,7 @@ from typing import Any
 from mcp import types
 
 from registry import all_operations
+from threadbox.api.arguments import NOT_FOR_MODELS
 from threadbox.api.operation import Operation, Tool
 from threadbox.model.accounts import Caller
 from threadbox.rules import access
@@ -56,7 +57,11 @@ def _compact(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, A
     if "items" in schema:
         schema["items"] = _compact(schema["items"], definitions)
     if "properties" in schema:
-        schema["properties"] = {name: _compact(each, definitions) for name, each in schema["properties"].items()}
+        schema["properties"] = {
+            name: _compact(each, definitions)
+            for name, each in schema["properties"].items()
+            if each.keys().isdisjoint(NOT_FOR_MODELS)
+        }
     if not schema.get("default"):
         schema.pop("default", None)
     return {keyword: value for keyword, value in schema.items() if keyword not in _NOT_WORTH_THE_BYTES}

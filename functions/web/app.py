@@ -12,7 +12,7 @@ from threadbox.routes import route_pattern
 from threadbox.rules import access
 from web import openapi, sign_in, static_files
 from web.compression import compressed
-from web.pages import composer, inspection, panes, post, settings, thread
+from web.pages import composer, inspection, panes, post, review, settings, thread
 from web.pages.visit import Visit
 from web.rendering import html, redirect
 
@@ -43,6 +43,7 @@ PAGES: dict[str, Callable[..., Response]] = {
     "GET /app/fragments/threads/{thread_id}/details": thread.details,
     "GET /app/fragments/posts/{post_id}/editor": post.editor,
     "POST /app/fragments/posts/{post_id}/preview": post.preview,
+    "POST /app/fragments/review": review.fragment,
     "POST /app/fragments/qr-code": settings.qr_code,
 }
 _PATTERNS = {key: route_pattern(key) for key in PUBLIC | PAGES}

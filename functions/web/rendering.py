@@ -11,10 +11,10 @@ from threadbox.agent_clients import AGENT_CLIENTS
 from threadbox.api.http import Response, response
 from threadbox.files.downloads import PICTURES
 from threadbox.model import ids
-from threadbox.rules import text
+from threadbox.rules import actions, text
 from threadbox.search import documents
 from threadbox.store import bucket
-from web import markdown, static_files
+from web import action_markup, markdown, static_files
 from web.differences import hunks
 
 HUES = 8
@@ -42,6 +42,8 @@ _templates.globals |= {
     "agent_clients": AGENT_CLIENTS,
     "pictures": PICTURES,
     "hunks": hunks,
+    "actions": actions,
+    "action_markup": action_markup,
 }
 _templates.filters |= {
     "markdown": markdown.render,

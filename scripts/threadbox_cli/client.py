@@ -87,12 +87,12 @@ class Client:
         self.url = str(http.base_url).rstrip("/")
 
     @classmethod
-    def at(cls, url: str, token: str) -> Self:
+    def at(cls, url: str, token: str, timeout: float = 40) -> Self:
         try:
             # A proxy set for the internet cannot reach this machine's loopback.
             remote = urlsplit(url).hostname not in _LOOPBACK
             headers = {"authorization": f"Bearer {token.strip()}", "content-type": "application/json"}
-            return cls(httpx2.Client(base_url=url.strip(), headers=headers, timeout=40, trust_env=remote))
+            return cls(httpx2.Client(base_url=url.strip(), headers=headers, timeout=timeout, trust_env=remote))
         except (ValueError, httpx2.InvalidURL):
             raise click.ClickException("THREADBOX_URL must be an address and THREADBOX_TOKEN a token.") from None
 
@@ -123,7 +123,9 @@ class Client:
         )
 
     def post(self, path: str, **arguments: Any) -> Any:
-        return self._request("POST", path, content=json.dumps(arguments))
+        # Escaping every letter could triple the size. A lone surrogate is still escaped, for the server to name.
+        content = json.dumps(arguments, ensure_ascii=False).encode(errors="backslashreplace")
+        return self._request("POST", path, content=content)
 
     def command(self, path: str, *, patient: bool = False, request_id: str | None = None, **arguments: Any) -> Any:
         """Retried under one request id, so it happens once."""

@@ -175,3 +175,13 @@ def test_a_session_also_watches_a_thread_that_it_joined_with_create_post(person,
     person.reply(sent, "For you")
 
     assert agent.check(agent_session="s")["reply"]["body"] == "For you"
+
+
+def test_a_peek_says_whether_the_agent_has_been_handed_the_reply(person, agent):
+    sent = agent.send_message(body="Hi")
+    person.reply(sent)
+
+    before = agent.check(sent, peek=True)["unread"]
+    agent.read_thread(thread_id=sent["thread_id"])
+
+    assert (before, agent.check(sent, peek=True)["unread"]) == (True, False)

@@ -34,8 +34,10 @@ def pages(page, server, person):
     person.settle(memory, MARKUP)
     branch = agent.create_subthread(parent_post_id=first["post_id"], title=MARKUP, body=MARKUP)["thread"]
     agent.edit(first, f"Now {body}", mentions=[person.mention])
+    action = {"kind": "other", "tool": MARKUP, "input": {MARKUP: MARKUP}, "cwd": MARKUP}
+    approval = agent.ask_to(action, prompt=MARKUP, options=[{"label": MARKUP, "detail": MARKUP}])
     person.save_draft(thread_id=thread["thread_id"], body=f"</textarea>{MARKUP}")
-    eventually(lambda: len(person.search(query="onerror")["items"]) == 3)
+    eventually(lambda: len(person.search(query="onerror")["items"]) == 4)
 
     paths = ["/app", "/app/threads", "/app/memory", "/app/search?q=onerror", "/app/settings"]
     for url in [
@@ -51,6 +53,12 @@ def pages(page, server, person):
     page.goto(thread["url"])
     expect(reply_box(page)).to_have_value(f"</textarea>{MARKUP}")
     yield "thread"
+    page.goto(approval["url"])
+    expect(page.locator(".question [data-allows]").first).to_be_enabled()
+    yield "approval"
+    page.keyboard.press("a")
+    expect(page.locator("#review [data-allows]").first).to_be_enabled()
+    yield "review"
     page.goto(memory["url"])
     yield "settled"
     for key in "ics?":

@@ -62,7 +62,7 @@ class Teams(Channel):
         shown = Shown(new_id(), sent.get("text"), unquote(chat))
         for attachment in sent.get("attachments", []):
             assert (attachment["contentType"], shown.text) == ("application/vnd.microsoft.card.adaptive", None)
-            shown.text = attachment["content"]["body"][0]["text"]
+            shown.text = "\n".join(map(_text_of, attachment["content"]["body"]))
             shown.buttons = {each["title"]: each["data"] for each in attachment["content"]["actions"]}
             assert len(shown.buttons) <= 6
         return self.take(shown, (201, {"id": shown.id}))
@@ -101,3 +101,10 @@ class Teams(Channel):
 
     def deliver(self, webhook, **token):
         return self.post(json.dumps(webhook), {"authorization": f"Bearer {self.token_for(**token)}"})
+
+
+def _text_of(block):
+    if block["type"] == "TextBlock":
+        return block["text"]
+    assert block["type"] == "RichTextBlock"
+    return "".join(run["text"] for run in block["inlines"])

@@ -94,6 +94,16 @@ class Actor:
         question = {name: arguments.pop(name) for name in fields if name in arguments}
         return self.send_message(questions=[{"prompt": prompt, "options": list(options), **question}], **arguments)
 
+    def ask_to_run(self, command="npm test", question=(), **arguments):
+        action = {"kind": "command", "tool": "Bash", "input": {"command": command}, "cwd": "/srv/shop"}
+        return self.ask_to(action, **dict(question), message=arguments)
+
+    def ask_to(self, action, message=(), **question):
+        return self.send_message(questions=[{"prompt": "May I?", "action": action, **question}], **dict(message))
+
+    def question(self, sent):
+        return self.get_post(post_id=sent["post_id"])["post"]["questions"][0]
+
     def answer(self, sent, *choices, key=None, text=None, **arguments):
         answer = {"post_id": sent["post_id"], "key": key, "choices": list(choices), "text": text}
         return self.create_post(thread_id=sent["thread_id"], answers=[answer], **arguments)

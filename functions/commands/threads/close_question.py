@@ -1,14 +1,14 @@
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.arguments import ONE_LINE, CommandArguments, Id
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.post_arguments import QuestionKey
 from threadbox.api.results import Result
 from threadbox.call import Call
-from threadbox.rules import questions
+from threadbox.rules import limits, questions
 from threadbox.threads import requests
 from threadbox.threads.opening import open_post, post_keys
 
@@ -16,6 +16,7 @@ from threadbox.threads.opening import open_post, post_keys
 class CloseQuestion(CommandArguments):
     post_id: Id
     key: QuestionKey | None = Field(default=None, description="Leave out for the post's whole request.")
+    reason: Annotated[str, Field(max_length=limits.ENDING_REASON), ONE_LINE] | None = None
 
 
 class QuestionClosed(Result):
@@ -31,7 +32,7 @@ def close_question(call: Call, args: CloseQuestion) -> QuestionClosed:
     state = questions.ending_by(call.caller, post)
     keys = questions.keys_to_close(post, args.key, call.now)
     for key in keys:
-        requests.end_unanswered(call.tx, head, post, key, state, call.caller.participant)
+        requests.end_unanswered(call.tx, head, post, key, state, call.caller.participant, args.reason)
     return QuestionClosed(post_id=post.post_id, keys=[key for key in keys if key], state=state)
 
 

@@ -1,9 +1,10 @@
 from contextlib import suppress
-from typing import Annotated, Any, Self
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from threadbox.api.arguments import Id, Name, Title
+from threadbox.api.arguments import NOT_FOR_MODELS, Id, Name, Title
 from threadbox.api.http import http_handler
 from threadbox.api.notification_views import Notification, checked_again, notification_of
 from threadbox.api.operation import command
@@ -21,6 +22,7 @@ from threadbox.model.head import Project
 from threadbox.model.readers import Reader
 from threadbox.model.record import Key, Record
 from threadbox.model.sessions import Mailbox, Watcher
+from threadbox.model.work import Outcome
 from threadbox.rules import limits, names, projects, routing, text
 from threadbox.threads.opening import open_context, open_post, reader_of
 from threadbox.threads.posting import append_post, opening_of, posting_keys
@@ -41,6 +43,11 @@ class SendMessage(PostArguments):
     group_id: Id | None = None
     context_id: Id | None = None
     assignee: Id | None = Field(default=None, description="An agent's id, to give it work.")
+    outcome: Literal["finished", "failed"] | None = Field(
+        default=None,
+        description="These are an agent's last words of a turn, so its person is told that they are ready.",
+        json_schema_extra=NOT_FOR_MODELS,
+    )
 
     def receipt_id(self, caller: Caller, request_id: str) -> str:
         """A task's request ids belong to the task, whichever of the person's agents carries it on."""
@@ -131,6 +138,12 @@ def send_message(call: Call, args: SendMessage) -> MessageSent:
         route = routing.route(call.caller, address, origin)
         head = follow(call, route, title, address.thread_name, lambda thread_id: _in_thread(call, args, thread_id))
 
+    if args.outcome:
+        if call.caller.agent is None:
+            raise invalid("outcome", "only an agent's message can end a turn. Send this with an agent's token.")
+        outcome = Outcome(thread_id=head.thread_id, scope_id=head.scope_id, failed=args.outcome == "failed")
+        content = replace(content, outcome=outcome)
+        head.summary = text.cut(opening_of(call, content).strip(), limits.DEFAULT_SUMMARY)
     post = append_post(call, head, content)
     cursor = record_send(call, args.agent_session, head)
     replied_to = call.caller.agent is not None and head.last_reply > 0

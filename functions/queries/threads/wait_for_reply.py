@@ -36,6 +36,7 @@ class Waited(Value):
     outcome: OutcomeView | None = Field(
         default=None, description="Of delegated work. If it was cancelled, reply is null."
     )
+    unread: bool | None = Field(default=None, description="With peek: you have not been handed this yet.")
     cursor: str
 
 
@@ -89,9 +90,12 @@ def wait_for_reply(call: Call, args: WaitForReply) -> Waited:
             found = waiting.next_in_session(call, session, cursor)
         else:
             raise invalid("thread_id", "give thread_id, or agent_session to watch all of that session's threads.")
-        if found.event and not args.peek:
+        result = _result(call, found, thread_id)
+        if found.event and args.peek:
+            result = result.model_copy(update={"unread": waiting.is_unread(call, found.event)})
+        elif found.event:
             waiting.deliver(call, found.event)
-        return found.cursor, _result(call, found, thread_id)
+        return found.cursor, result
 
     for _ in polls(call, args.timeout_seconds):
         cursor, result = call.transact(look)

@@ -13,8 +13,8 @@ export function show(dialog) {
 }
 
 // A dialog that the server renders on demand. It leaves the page when it closes.
-export async function showRendered(path, parameters) {
-  const dialog = one("dialog", await fragment(path, parameters));
+export async function showRendered(path, parameters, body) {
+  const dialog = one("dialog", await fragment(path, parameters, body));
   document.getElementById(dialog.id)?.remove();
   document.body.append(dialog);
   dialog.addEventListener("close", () => dialog.remove());

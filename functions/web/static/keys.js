@@ -19,9 +19,33 @@ function step(direction) {
   if (move(direction) && openThread() && !selecting()) openCurrent();
 }
 
+function showsAny(scroller, element) {
+  const [outer, inner] = [scroller, element].map((each) => each.getBoundingClientRect());
+  return inner.bottom > outer.top && inner.top < outer.bottom;
+}
+
+function showsAll(scroller, element) {
+  const [outer, inner] = [scroller, element].map((each) => each.getBoundingClientRect());
+  return inner.top >= outer.top && inner.bottom <= outer.bottom + 1;
+}
+
+// In a thread a number only moves to the approval's button, which Enter then presses. A row must be wholly in view.
+function decide(number) {
+  if (openThread()) {
+    const card = all(".question:enabled").find((each) => showsAny(scrollerOf(openThread()), each));
+    if (!card?.matches(".approval")) return false;
+    one(`[data-number="${number}"]`, card)?.focus();
+    return true;
+  }
+  const row = currentRow();
+  if (!row?.matches("[data-approval]")) return false;
+  if (!selecting() && showsAll(one("#rows"), row)) one(`[data-number="${number}"]`, row)?.click();
+  return true;
+}
+
 // In a thread: the question in focus, else the first without a pick. In the list: the row's answer, sent at once.
 function pick(number) {
-  if (isOpening()) return;
+  if (isOpening() || decide(number)) return;
   const cards = all(".question:enabled");
   const unpicked = cards.find((card) => one(".option", card) && !one(":checked", card));
   const card = cards.find((each) => one('[type="checkbox"]:focus', each)) ?? unpicked ?? cards.at(-1);
@@ -38,6 +62,7 @@ const SHORTCUTS = {
   z: () => run("undo"),
   s: () => run("snooze"),
   u: () => run("mark-unread"),
+  a: () => run("review"),
   i: () => run("details"),
   c: () => typingAhead(() => run("compose")),
   r: () =>

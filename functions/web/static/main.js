@@ -2,6 +2,7 @@
 
 import "./accounts.js";
 import "./alerts.js";
+import "./approvals.js";
 import "./badge.js";
 import "./changes.js";
 import "./channels.js";

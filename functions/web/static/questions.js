@@ -5,7 +5,7 @@ import { command } from "./api.js";
 import { all, announce } from "./dom.js";
 import { report } from "./outcome.js";
 
-async function whileDisabled(buttons, work) {
+export async function whileDisabled(buttons, work) {
   for (const button of buttons) button.disabled = true;
   try {
     await work();

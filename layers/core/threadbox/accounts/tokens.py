@@ -66,7 +66,7 @@ def authenticate(tx: Transaction, secret: str, kind: TokenKind) -> Caller:
     if token.kind != kind or token.expired(tx.now) or person.removed or (agent and agent.revoked):
         raise refusal
     count_request(tx, token.token_id)
-    return Caller(person, agent, token.token_id)
+    return Caller(person, agent, token.token_id, token.label)
 
 
 def _hash(secret: str) -> str:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic.config import JsonDict
 from pydantic_core import ErrorDetails
 
 from threadbox.errors import Refusal, invalid
@@ -61,7 +62,11 @@ _PROBLEMS = {
 
 
 def _parse_list(value: Any) -> Any:
-    if isinstance(value, str) and value.lstrip().startswith("["):
+    return _parse_json(value, "[")
+
+
+def _parse_json(value: Any, opening: str) -> Any:
+    if isinstance(value, str) and value.lstrip().startswith(opening):
         with suppress(ValueError, RecursionError):
             return json.loads(value)
     return value
@@ -103,9 +108,12 @@ def _body(value: str) -> str:
 
 LIST = BeforeValidator(_parse_list)
 """Some MCP clients send a list as a JSON string. Numbers and booleans in strings need no help."""
+OBJECT = BeforeValidator(lambda value: _parse_json(value, "{"))
 ONE_OR_LIST = BeforeValidator(_list_of_one)
 WORDS = BeforeValidator(_words)
 """In a query string, a list may also be "a,b"."""
+NOT_FOR_MODELS: JsonDict = {"x-for-programs": True}
+"""Marks an argument that tool schemas leave out, since a model has no use for it."""
 ONE_LINE = AfterValidator(text.one_line)
 NOT_BLANK = AfterValidator(_not_blank)
 

@@ -4,10 +4,24 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
-from threadbox.api.arguments import LIST, NOT_BLANK, ONE_OR_LIST, Arguments, Body, CommandArguments, Id, Name, Time
+from threadbox.api.action_arguments import ActionArguments
+from threadbox.api.arguments import (
+    LIST,
+    NOT_BLANK,
+    NOT_FOR_MODELS,
+    OBJECT,
+    ONE_OR_LIST,
+    Arguments,
+    Body,
+    CommandArguments,
+    Id,
+    LeaseSeconds,
+    Name,
+    Time,
+)
 from threadbox.errors import invalid
 from threadbox.model.questions import Question
-from threadbox.rules import limits, questions, sizes
+from threadbox.rules import approvals, limits, questions, sizes
 from threadbox.rules.questions import Pick
 from threadbox.threads.mentions import Named
 from threadbox.threads.posting import Content
@@ -31,7 +45,10 @@ AnyOption = Annotated[OptionArguments, BeforeValidator(_as_option, json_schema_i
 class QuestionArguments(Arguments):
     prompt: Annotated[str, Field(max_length=limits.PROMPT), NOT_BLANK]
     key: QuestionKey | None = None
-    options: Annotated[list[AnyOption], Field(max_length=limits.OPTIONS), LIST] = []
+    action: Annotated[ActionArguments, OBJECT] | None = Field(default=None, description="Asks to Allow or Deny this.")
+    options: Annotated[list[AnyOption], Field(max_length=limits.OPTIONS), LIST] = Field(
+        default=[], validate_default=True
+    )
     multiple: bool = False
     recommended: Label | None = Field(default=None, description="An option's label.")
     stopped: bool = Field(default=False, description="You cannot go on without the answer.")
@@ -44,12 +61,36 @@ class QuestionArguments(Arguments):
         default=None, description="What you will do at expires_at."
     )
 
+    lease_seconds: LeaseSeconds | None = Field(
+        default=None,
+        description="It expires if keep_asking is not called for this long. Only keep_asking gets its answer.",
+        json_schema_extra=NOT_FOR_MODELS,
+    )
+
     @field_validator("options")
     @classmethod
-    def _distinct(cls, options: list[OptionArguments]) -> list[OptionArguments]:
+    def _distinct(cls, options: list[OptionArguments], info: ValidationInfo) -> list[OptionArguments]:
         if len({option.label for option in options}) < len(options):
             raise ValueError("two options have the same label. Make them differ")
-        return options
+        if info.data.get("action") is None:
+            return options
+        fixed = [approvals.ALLOW, approvals.DENY]
+        added = [option for option in options if not questions.label_of(option.label, fixed)]
+        return [*(OptionArguments(label=label) for label in fixed), *added]
+
+    @field_validator("multiple")
+    @classmethod
+    def _one_decision(cls, multiple: bool, info: ValidationInfo) -> bool:
+        if multiple and info.data.get("action"):
+            raise ValueError("an approval takes one option")
+        return multiple
+
+    @field_validator("default")
+    @classmethod
+    def _never_allows(cls, default: str | list[str], info: ValidationInfo) -> str | list[str]:
+        if info.data.get("action") and default not in (approvals.DENY, [approvals.DENY]):
+            raise ValueError("silence never allows, so an approval's default can only be Deny")
+        return default
 
     @field_validator("recommended")
     @classmethod
@@ -62,12 +103,20 @@ class QuestionArguments(Arguments):
     def keyed(self, number: int) -> Self:
         return self.model_copy(update={"key": self.key or f"q{number}"})
 
+    def question(self) -> Question:
+        return Question.model_validate(self.model_dump() | {"stopped": self.stopped or self.action is not None})
+
 
 def _keyed(given: list[QuestionArguments]) -> list[QuestionArguments]:
     keyed = [question.keyed(number) for number, question in enumerate(given, start=1)]
     if len({question.key for question in keyed}) < len(keyed):
         raise ValueError("two questions have the same key. Make them differ")
-    sizes.require_fits(keyed, limits.QUESTIONS_BYTES, "questions", "Put the background in body.")
+    asked = [question.question() for question in keyed]
+    sizes.require_fits(
+        [each.action for each in asked if each.action], limits.ACTIONS_BYTES, "questions", "Ask in parts."
+    )
+    stored = [question for question, _ in approvals.as_stored(asked)]
+    sizes.require_fits(stored, limits.QUESTIONS_BYTES, "questions", "Put the background in body.")
     return keyed
 
 
@@ -121,7 +170,7 @@ class PostArguments(CommandArguments):
             raise invalid("body", "a post needs text, files, questions or answers.")
         return Content(
             body=self.body,
-            questions=[Question.model_validate(question.model_dump()) for question in self.questions],
+            questions=[question.question() for question in self.questions],
             picks=[answer.pick() for answer in answers or []],
             needs_human_input=self.needs_human_input,
             mentions=[each.named() for each in self.mentions],

@@ -29,6 +29,9 @@ class QuestionView(Question):
     post_id: str
     state: Literal["open"] | EndState
     chosen: list[str] = Field(description="The options that the answer chose.")
+    ended_at: datetime | None = None
+    answered_from: str | None = Field(default=None, description="The device or channel that decided an approval.")
+    ended_because: str | None = Field(default=None, description="Why it ended with no answer, where that is known.")
 
 
 class OutcomeView(Value):
@@ -59,7 +62,7 @@ class PostView(Value):
     addressed_to: str | None = Field(description="The person whom its questions or its request are for.")
     dismissed: bool = Field(description="The person dismissed this post's request for input.")
     context: ContextView | None
-    outcome: OutcomeView | None = Field(description="Set if the post ends a round.")
+    outcome: OutcomeView | None = Field(description="Set if the post ends a round or an agent's turn.")
     current_revision_id: str
     activity_id: str
     seen: bool | None = Field(default=None, description="By you, at this revision. From list_posts and get_post.")
@@ -95,6 +98,9 @@ def question_views(post: Post) -> list[QuestionView]:
             post_id=post.post_id,
             state=ending.state if (ending := post.endings.get(question.key)) else "open",
             chosen=ending.choices if ending else [],
+            ended_at=ending.at if ending else None,
+            answered_from=ending.answered_from if ending else None,
+            ended_because=ending.reason if ending else None,
         )
         for question in post.questions
     ]

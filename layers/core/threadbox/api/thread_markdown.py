@@ -6,7 +6,7 @@ from datetime import datetime
 from threadbox.api.lifecycle_views import EventView
 from threadbox.api.post_views import PostView, QuestionView
 from threadbox.api.thread_views import ThreadView
-from threadbox.rules import text
+from threadbox.rules import actions, text
 from threadbox.rules.containing import contained
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>#|~&]")
@@ -31,7 +31,9 @@ def section(post: PostView, base_url: str) -> str:
         for each in post.answers
     ]
     questions = [
-        _joined([f"**Question ({each.state}):** {_plain(each.prompt)}", _list(_options(each))]).rstrip()
+        _joined(
+            [f"**Question ({each.state}):** {_plain(each.prompt)}", _action(each), _list(_options(each)), _ending(each)]
+        ).rstrip()
         for each in post.questions
     ]
     files = [
@@ -42,6 +44,20 @@ def section(post: PostView, base_url: str) -> str:
     ]
     mentions = f"Mentions {_plain(', '.join(each.name for each in post.mentions))}" if post.mentions else ""
     return _joined([heading, *answers, contained(post.body, f"post-{post.seq}-"), *questions, _list(files), mentions])
+
+
+def _action(question: QuestionView) -> str:
+    if question.action is None:
+        return ""
+    shown = actions.as_text(question.action) if question.action.input is not None else "(Too large to repeat here.)"
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
+    return f"{fence}\n{shown}\n{fence}"
+
+
+def _ending(question: QuestionView) -> str:
+    if question.answered_from and question.ended_at:
+        return f"Decided from {_plain(question.answered_from)}, {_time(question.ended_at)}."
+    return _plain(question.ended_because or "")
 
 
 def _options(question: QuestionView) -> list[str]:

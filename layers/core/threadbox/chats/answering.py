@@ -11,20 +11,23 @@ from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.messages import Button, Outbound, QuestionPlace
 from threadbox.model.questions import Question
-from threadbox.rules import chatting, limits, questions, text
+from threadbox.rules import approvals, chatting, limits, questions, text
 from threadbox.rules.splitting import shortened
 from threadbox.threads import requests
 from threadbox.threads.posting import Content
 
 NO_LONGER_OPEN = "That question is not waiting for you any more. To add something, just write it."
+NOT_ALLOWED = (
+    "Nothing was allowed. Allow counts only on the request's own message, where that shows all of it, or at {}"
+)
+DENIED_BY_WORDS = "Denied, with your words as the reason. To allow a request, reply to it with just Allow."
 MOST_OFFERED = 10
 PROMPT_LENGTH = 70
 
 
-def by_quote(call: Call, place: QuestionPlace, words: str) -> Content | None:
-    """None unless the question still waits for this person."""
-    parsed = ids.parse_post_id(place.post_id)
-    post = call.tx.get(Post.at(*parsed)) if parsed else None
+def by_quote(call: Call, place: QuestionPlace, words: str, *, action_shown: bool = False) -> Content | None:
+    """None unless the question still waits for this person, and for an Allow, unless they have seen its action."""
+    post = _post_at(call, place)
     if (
         post is None
         or post.person_id != call.caller.id
@@ -33,9 +36,11 @@ def by_quote(call: Call, place: QuestionPlace, words: str) -> Content | None:
     ):
         return None
     question = post.questions[place.ordinal]
-    if question.key in post.endings or questions.is_overdue(question, call.now):
+    if question.key in post.endings or not requests.can_be_answered(call.tx, post, question):
         return None
     pick = chatting.pick(post.post_id, question, own)
+    if approvals.allows(question, pick.choices) and not action_shown:
+        return None
     if pick.text and text.fitting(pick.text, limits.ANSWER_TEXT) != pick.text:
         return Content(words, picks=[replace(pick, text=text.preview(pick.text))])
     return Content("" if own == words.strip() else words, picks=[pick])
@@ -50,6 +55,9 @@ def by_number(call: Call, head: Head, words: str) -> Content | Outbound | None:
         return None
     if len(waiting) == 1:
         return by_quote(call, waiting[0][0], words)
+    # A number that is passed on by a letter has quoted no approval.
+    if not (waiting := [(place, question) for place, question in waiting if not question.action]):
+        return None
     typed = ",".join(map(str, numbers))
     buttons = [
         Button(
@@ -61,13 +69,33 @@ def by_number(call: Call, head: Head, words: str) -> Content | Outbound | None:
     return Outbound(text="\n".join(lines), buttons=buttons)
 
 
+def why_denied(call: Call, place: QuestionPlace, picked: Content) -> Outbound | None:
+    """Even "Sure, go ahead" denies, and whoever wrote it must not be left thinking otherwise."""
+    post = _post_at(call, place)
+    is_approval = post is not None and post.questions[place.ordinal].action is not None
+    return Outbound(text=DENIED_BY_WORDS) if is_approval and not picked.picks[0].choices else None
+
+
+def why_not_allowed(call: Call, head: Head, words: str) -> Outbound | None:
+    """For words that answered nothing, if they look meant to allow an action that waits."""
+    for place, question in islice(_waiting(call, head), MOST_OFFERED):
+        if approvals.allows(question, chatting.pick(place.post_id, question, chatting.own_words(words)).choices):
+            return Outbound(text=NOT_ALLOWED.format(f"{call.base_url}/app/post/{place.post_id}"))
+    return None
+
+
 def letters(which: Outbound) -> dict[str, str]:
     return dict(zip(ascii_uppercase, (button.tap for button in which.buttons), strict=False))
+
+
+def _post_at(call: Call, place: QuestionPlace) -> Post | None:
+    parsed = ids.parse_post_id(place.post_id)
+    return call.tx.get(Post.at(*parsed)) if parsed else None
 
 
 def _waiting(call: Call, head: Head) -> Iterator[tuple[QuestionPlace, Question]]:
     for request in requests.waiting_for(head, call.caller.id):
         post = call.tx.expect(Post.at(head.thread_id, request.seq))
         for question in questions.open_questions(post):
-            if not questions.is_overdue(question, call.now):
+            if requests.can_be_answered(call.tx, post, question):
                 yield QuestionPlace(post.post_id, post.questions.index(question)), question

@@ -53,11 +53,19 @@ class Landing:
             if not (rest.strip() or self.file_ids or message.notes):
                 return say(tx, chat, self.cause, Outbound(text=STARTING_NEW))
             return self._post(chat, None, Content(rest))
-        head, question = self._quoted()
-        if head and question and (picked := answering.by_quote(self.call, question, message.text)):
-            return self._post(chat, head, picked)
+        head, quoted = self._quoted()
+        if head and quoted and quoted.question:
+            picked = answering.by_quote(self.call, quoted.question, message.text, action_shown=quoted.shows_action)
+            if picked:
+                if explanation := answering.why_denied(self.call, quoted.question, picked):
+                    say(tx, chat, self.cause, explanation)
+                return self._post(chat, head, picked)
         head = head or self._followed(chat)
-        answer = answering.by_number(self.call, head, message.text) if head and not self.file_ids else None
+        # Words that quote one question are never the answer to another.
+        may_be_a_number = not self.file_ids and not (quoted and quoted.question)
+        answer = answering.by_number(self.call, head, message.text) if head and may_be_a_number else None
+        if head and answer is None and (warning := answering.why_not_allowed(self.call, head, message.text)):
+            say(tx, chat, self.cause, warning)
         if isinstance(answer, Outbound):
             chat.offered = answering.letters(answer)
             return say(tx, chat, self.cause, answer)
@@ -98,16 +106,18 @@ class Landing:
     def _tap(self, chat: Chat, place: QuestionPlace, words: str) -> None:
         parsed = ids.parse_post_id(place.post_id)
         head = self._postable(parsed[0]) if parsed else None
-        if head and (picked := answering.by_quote(self.call, place, words)):
+        # Only a message that shows the whole action has a button that allows it.
+        is_a_button = self.message.tap is not None and words.startswith(chatting.BY_PLACE)
+        if head and (picked := answering.by_quote(self.call, place, words, action_shown=is_a_button)):
             return self._post(chat, head, picked)
         return say(self.call.tx, chat, self.cause, Outbound(text=answering.NO_LONGER_OPEN))
 
-    def _quoted(self) -> tuple[Head | None, QuestionPlace | None]:
+    def _quoted(self) -> tuple[Head | None, ChatMessage | None]:
         keys = [ChatMessage.of(self.source.key, each).key for each in self.message.quotes]
         self.call.tx.prefetch(*keys)
         for index, quoted in enumerate(map(self.call.tx.get, keys)):
             if quoted and quoted.person_id == self.call.caller.id and (head := self._postable(quoted.thread_id)):
-                return head, quoted.question if index == 0 else None
+                return head, quoted if index == 0 else None
         return None, None
 
     def _followed(self, chat: Chat) -> Head | None:

@@ -130,6 +130,7 @@ def conclude(tx: Transaction, relay: Relay, attempt: Attempt) -> None:
             tx.put(chat)
     if known and sent:
         known.person_id, known.question, known.early_reports = relay.person_id, sent.message.question, []
+        known.shows_action = sent.message.shows_action
         known.thread_id, known.sent = (about.thread_id, _part_of(relay, about)) if about else (None, None)
         tx.put(known)
     if went and sent and relay.part + 1 < sent.parts:

@@ -242,6 +242,7 @@ class Caller:
     person: Person
     agent: Agent | None
     token_id: str = ""
+    token_label: str = ""
 
     @property
     def id(self) -> str:

@@ -90,6 +90,8 @@ class Post(Activity):
     context_id: str | None = None
     is_input: bool = False
     """It is for the assignee's rounds. A wait that hands it over first takes the mark off."""
+    for_lease_holder: bool = False
+    """It only answers leased questions. Whoever holds the lease collects it, so no wait returns it."""
     outcome: Outcome | None = None
     via: Via | None = None
     deliveries: list[PostDelivery] = []
@@ -164,6 +166,7 @@ class RequestEnded(Activity):
     question_key: str
     asker_id: str
     ending: Ending
+    for_lease_holder: bool = False
 
 
 class ThreadEvent(Activity):

@@ -101,6 +101,7 @@ class ChatMessage(Record):
     thread_id: str | None = None
     sent: SentPart | None = None
     question: QuestionPlace | None = None
+    shows_action: bool = False
     early_reports: list[StatusReport] = []
     """Statuses can arrive before the send that they are about has been recorded."""
 

@@ -21,6 +21,13 @@ class Sent(Value):
     checked_at: datetime | None
 
 
+class RowApproval(Value):
+    """It offers Allow only if `action` is there, which is then the whole action."""
+
+    action: str | None
+    options: list[str]
+
+
 class RowQuestion(Value):
     """The question that a row leads with. It has options only if one click can answer the whole row."""
 
@@ -29,6 +36,7 @@ class RowQuestion(Value):
     prompt: str
     options: list[str]
     recommended: str | None
+    approval: RowApproval | None = None
 
 
 class Row(Value):

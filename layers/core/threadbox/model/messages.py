@@ -79,6 +79,8 @@ class Outbound(Value):
     buttons: list[Button] = []
     question: QuestionPlace | None = None
     """What a reply that quotes it answers."""
+    shows_action: bool = False
+    """It holds an approval's whole action, so a reply that quotes it may allow. Nothing may reformat it."""
 
 
 class Via(Value):

@@ -3,9 +3,12 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field, JsonValue
+
 from threadbox.model.record import THREAD_PREFIX, Key, Record, Value
 
 EndState = Literal["answered", "withdrawn", "dismissed", "expired"]
+ActionKind = Literal["command", "edit", "plan", "fetch", "other"]
 
 WHOLE_REQUEST = ""
 """Stands where a question's key would, for a post that needs input without asking a question."""
@@ -14,6 +17,38 @@ WHOLE_REQUEST = ""
 class Option(Value):
     label: str
     detail: str | None = None
+
+
+class Action(Value):
+    """What an agent wants to do. A question that has one is an approval."""
+
+    kind: ActionKind
+    tool: str
+    input: dict[str, JsonValue] | None = Field(
+        default=None, description="The tool's arguments. Null if they are too large for a post: get_post has them."
+    )
+    cwd: str | None = None
+    parts: int = Field(default=0, description="In how many parts a large input is stored.")
+
+
+class ActionPart(Record):
+    """A piece of a large action's input, as JSON text. It is written with its post and never changes."""
+
+    KIND = "action_part"
+
+    post_id: str
+    ordinal: int
+    """Of the question, among the post's."""
+    part: int
+    text: str
+
+    @staticmethod
+    def at(post_id: str, ordinal: int, part: int) -> Key["ActionPart"]:
+        return Key(f"actions#{post_id}", f"{ordinal:02d}#{part:03d}")
+
+    @property
+    def key(self) -> Key["ActionPart"]:
+        return self.at(self.post_id, self.ordinal, self.part)
 
 
 class Question(Value):
@@ -26,6 +61,8 @@ class Question(Value):
     holds_up: list[str] = []
     expires_at: datetime | None = None
     default: str | list[str] | None = None
+    action: Action | None = None
+    lease_seconds: int | None = None
 
 
 class Answer(Value):
@@ -42,6 +79,12 @@ class Ending(Value):
     number: int
     """Of the activity that ended it."""
     choices: list[str] = []
+    at: datetime | None = None
+    answer_seq: int | None = None
+    answered_from: str | None = None
+    """The device or channel on which an approval was decided."""
+    reason: str | None = None
+    """Why it ended with no answer."""
 
 
 class OpenRequest(Record):

@@ -19,11 +19,11 @@ class Timer(Record):
     KIND = "timer"
 
     of: str
-    reason: Literal["lease", "deadline", "snooze", "dismissal", "file", "release"]
+    reason: Literal["lease", "deadline", "silence", "snooze", "dismissal", "file", "release"]
     due_at: datetime
     post_seq: int = 0
     subject: str = ""
-    """A deadline's question, or a snooze's person."""
+    """The question of a deadline or a silence, or a snooze's person."""
 
     @property
     def key(self) -> Key["Timer"]:

@@ -7,7 +7,7 @@ from threadbox.model import ids
 from threadbox.model.accounts import Device, SignalKind
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
-from threadbox.rules import questions, text
+from threadbox.rules import approvals, questions, text
 from threadbox.rules.signals import Signal
 
 MOST_BYTES = 3_993
@@ -32,8 +32,11 @@ def alert(head: Head, post: Post, signal: Signal, device: Device, base_url: str)
     asked = questions.open_questions(post) if "request" in signal.kinds else []
     preview = text.preview(asked[0].prompt if asked else post.body) or plain["body"]
     shown = plain | {"title": f"{name} · {text.cut(head.title, TITLE_LENGTH)}", "body": preview}
-    if len(asked) == 1 and not asked[0].multiple and 0 < len(asked[0].options) <= MOST_BUTTONS:
-        labels = [option.label for option in asked[0].options]
+    labels = [option.label for option in asked[0].options] if len(asked) == 1 and not asked[0].multiple else []
+    if labels and asked[0].action:
+        action, labels = approvals.offer(asked[0], approvals.PUSH)
+        shown["body"] = action or preview
+    if 0 < len(labels) <= MOST_BUTTONS:
         actions = [
             {"action": str(index), "title": text.cut(label, BUTTON_LENGTH), "navigate": link}
             for index, label in enumerate(labels)

@@ -6,7 +6,7 @@ import unicodedata
 from threadbox.model import ids
 from threadbox.model.messages import Identities, Inbound, QuestionPlace
 from threadbox.model.questions import Question
-from threadbox.rules import questions
+from threadbox.rules import approvals, questions
 from threadbox.rules.questions import Pick
 
 _NUMBER = r"[(#]?[0-9]{1,2}[.)!]?"
@@ -16,6 +16,9 @@ _NEW = re.compile(r"\s*/new(?:\s+|$)", re.IGNORECASE)
 _TAP = re.compile(r"(?P<post_id>[a-z0-9.-]{1,100})/(?P<ordinal>[0-9])/(?P<words>~?[0-9,]{1,60})")
 _QUOTED = re.compile(r"^(?:.{0,300}:[ \t]*\n{1,2})?>.*\n?", re.MULTILINE)
 BY_PLACE = "~"
+_DECISIONS = dict.fromkeys(["yes", "y", "ok", "okay", "approve"], approvals.ALLOW) | dict.fromkeys(
+    ["no", "n"], approvals.DENY
+)
 _BEFORE_CODE = re.compile(r"\s*(?:/?pair|code)[:\s]+", re.IGNORECASE)
 
 
@@ -56,6 +59,8 @@ def choices_in(question: Question, words: str) -> list[str]:
     labels = [option.label for option in question.options]
     if named := questions.label_of(words, labels) or questions.label_of(words.strip(" .!\r"), labels):
         return [named]
+    if question.action and (decision := _DECISIONS.get(words.strip(" .!\r").casefold())):
+        return [decision]
     numbers = (
         set(numbers_in(words.removeprefix(BY_PLACE))) if is_numbered(question) or words.startswith(BY_PLACE) else set()
     )

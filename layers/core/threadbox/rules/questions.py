@@ -8,7 +8,7 @@ from threadbox.errors import Refusal, invalid
 from threadbox.model.accounts import Caller
 from threadbox.model.activity import Post
 from threadbox.model.questions import WHOLE_REQUEST, Answer, OpenRequest, Question
-from threadbox.rules import limits, names, text, times
+from threadbox.rules import approvals, limits, names, text, times
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,11 @@ def require_may_ask(caller: Caller, asking_argument: str | None) -> None:
         raise invalid(asking_argument, "only an agent can ask its person for input. Send this with an agent's token.")
 
 
+def require_asker(caller: Caller, post: Post) -> None:
+    if caller.id != post.author.id:
+        raise Refusal("forbidden", "Only the agent that asked can keep asking. Use get_post to read it.", "post_id")
+
+
 def find_question(post: Post, key: str | None, field: str) -> Question:
     if key is None and len(post.questions) == 1:
         return post.questions[0]
@@ -91,7 +96,8 @@ def require_open(post: Post, key: str, field: str, now: datetime) -> None:
     if any(question.key == key for question in overdue(post, now)):
         raise Refusal("question_closed", "That question's deadline has passed. Write a plain reply instead.", field)
     if ending := post.endings.get(key):
-        raise Refusal("question_closed", f"That was already {ending.state}. Write a plain reply instead.", field)
+        said = [f"That was already {ending.state}.", ending.reason, "Write a plain reply instead."]
+        raise Refusal("question_closed", " ".join(filter(None, said)), field)
 
 
 def label_of(choice: str, labels: list[str]) -> str | None:
@@ -113,12 +119,16 @@ def check_pick(caller: Caller, post: Post, pick: Pick, field: str) -> Answer:
         raise invalid(f"{field}.choices", f"must be among the options {labels}. Put your own words in text.")
     if len(chosen) > 1 and not question.multiple:
         raise invalid(f"{field}.choices", "this question takes one option.")
+    words = pick.text if pick.text and pick.text.strip() else None
+    if question.action and words and not chosen:
+        # No words can be read as consent.
+        chosen = {approvals.DENY}
     return Answer(
         post_id=post.post_id,
         key=question.key,
         prompt=text.cut(question.prompt, limits.PREVIEW),
         choices=[label for label in labels if label in chosen],
-        text=pick.text if pick.text and pick.text.strip() else None,
+        text=words,
     )
 
 

@@ -7,7 +7,7 @@ from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.messages import Button, MessageStatus, Outbound, PostDelivery, QuestionPlace
 from threadbox.model.questions import Question
-from threadbox.rules import chatting, text
+from threadbox.rules import actions, approvals, chatting, text
 from threadbox.rules.splitting import shortened, split, units
 
 SUMMARY_LENGTH = 700
@@ -22,6 +22,8 @@ class Limits(NamedTuple):
     text_with_buttons: int = 0
     window: timedelta | None = None
     """For how long after the person's last message free text may be sent."""
+    fence: str = ""
+    """Around text in which the chat must not take `*` or `_` for formatting."""
 
 
 def heading(head: Head, post: Post) -> str:
@@ -34,9 +36,12 @@ def parts(post: Post, heading: str, base_url: str, limits: Limits) -> list[Outbo
     pieces = split("\n\n".join(each for each in (heading, post.body, files) if each.strip()), limits.text)
     made = [Outbound(text=piece, question=_only_question(post)) for piece in pieces]
     for ordinal, question in enumerate(post.questions):
-        asking = _asking(question, QuestionPlace(post.post_id, ordinal), limits)
+        place = QuestionPlace(post.post_id, ordinal)
+        link = f"{base_url}/app/post/{post.post_id}"
+        asking = [_approval(question, place, link, limits)] if question.action else _asking(question, place, limits)
         room = limits.text_with_buttons if asking[0].buttons else limits.text
-        if ordinal == 0 and made and units(joined := f"{made[-1].text}\n\n{asking[0].text}") <= room:
+        joins = ordinal == 0 and made and not (question.action and _breaks_fence(made[-1].text, limits))
+        if joins and units(joined := f"{made[-1].text}\n\n{asking[0].text}") <= room:
             made.pop()
             asking[0].text = joined
         made += asking
@@ -45,7 +50,7 @@ def parts(post: Post, heading: str, base_url: str, limits: Limits) -> list[Outbo
 
 def summary(head: Head, post: Post, base_url: str) -> Outbound:
     """One line that stands for a whole request, where only a template may be sent."""
-    asked = post.questions[0] if len(post.questions) == 1 else None
+    asked = post.questions[0] if len(post.questions) == 1 and not post.questions[0].action else None
     options = (
         [
             f"({number if chatting.is_numbered(asked) else '•'}) {each.label}"
@@ -83,12 +88,37 @@ def _only_question(post: Post) -> QuestionPlace | None:
     return QuestionPlace(post.post_id, 0) if len(post.questions) == 1 else None
 
 
-def _asking(question: Question, place: QuestionPlace, limits: Limits) -> list[Outbound]:
-    tappable = question.options if not question.multiple and len(question.options) <= limits.buttons else []
-    buttons = [
+def _buttons(question: Question, place: QuestionPlace) -> list[Button]:
+    return [
         Button(tap=chatting.tap(place, f"{chatting.BY_PLACE}{n}"), label=each.label)
-        for n, each in enumerate(tappable, 1)
+        for n, each in enumerate(question.options, 1)
     ]
+
+
+def _breaks_fence(words: str, limits: Limits) -> bool:
+    return bool(limits.fence) and limits.fence in words
+
+
+def _approval(question: Question, place: QuestionPlace, link: str, limits: Limits) -> Outbound:
+    """One message with the whole action, or else one that offers only Deny."""
+    prompt, buttons = actions.visible(text.preview(question.prompt)), _buttons(question, place)
+    if action := question.action and actions.whole_text(question.action):
+        options = [
+            actions.visible(f"{number}. {each.label}" + (f": {each.detail}" if each.detail else ""))
+            for number, each in enumerate(question.options, 1)
+        ]
+        exact = "\n".join([action, "", *options])
+        advice = "" if limits.buttons else "To decide, reply to this very message with Allow or Deny."
+        words = "\n\n".join(filter(None, [prompt, f"{limits.fence}\n{exact}\n{limits.fence}".strip("\n"), advice]))
+        if units(words) <= (limits.text_with_buttons or limits.text) and not _breaks_fence(exact, limits):
+            return Outbound(text=words, buttons=buttons[: limits.buttons], question=place, shows_action=True)
+    deny = [each for each in buttons if each.label == approvals.DENY][: limits.buttons]
+    advice = f"This cannot be shown whole here. Read it, and decide, at {link}"
+    return Outbound(text=f"{prompt}\n\n{advice}{'' if deny else ' or reply Deny.'}", buttons=deny, question=place)
+
+
+def _asking(question: Question, place: QuestionPlace, limits: Limits) -> list[Outbound]:
+    buttons = _buttons(question, place) if not question.multiple and len(question.options) <= limits.buttons else []
     words = _written_out(question, with_buttons=bool(buttons))
     if buttons and units(words) <= limits.text_with_buttons:
         return [Outbound(text=words, buttons=buttons, question=place)]

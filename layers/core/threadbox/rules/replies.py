@@ -21,6 +21,8 @@ def delegator_of(activity: Activity) -> str | None:
 
 def is_event(activity: Activity) -> bool:
     """Whether any wait could return this."""
+    if isinstance(activity, Post | RequestEnded) and activity.for_lease_holder:
+        return False
     if isinstance(activity, RequestEnded):
         return activity.ending.state != "withdrawn"
     return bool(delegator_of(activity)) or (isinstance(activity, Post) and activity.author.kind == "human")
@@ -37,7 +39,7 @@ def is_event_for(activity: Activity, waiter_id: str) -> bool:
 def is_reply_to(activity: Activity, agent_id: str) -> bool:
     """A person's post for the agent, or the end of what it asked or delegated."""
     if isinstance(activity, Post) and not delegator_of(activity):
-        return agent_id in activity.for_agents
+        return agent_id in activity.for_agents and not activity.for_lease_holder
     return is_event_for(activity, agent_id)
 
 

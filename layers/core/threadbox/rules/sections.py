@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from threadbox.model import ids
 from threadbox.model.head import CHAT, Head, Stake
-from threadbox.model.inbox import Lane, Row, RowQuestion, Section, Sent
+from threadbox.model.inbox import Lane, Row, RowApproval, RowQuestion, Section, Sent
 from threadbox.model.mentions import Mention
 from threadbox.model.questions import OpenRequest, Question
 from threadbox.model.readers import Draft, Reader
-from threadbox.rules import lifecycle, limits, names, text
+from threadbox.rules import approvals, lifecycle, limits, names, text
 
 TITLES: dict[Section, str] = {
     "stopped": "Stopped on you",
@@ -155,6 +155,14 @@ def _leading_question(standing: Standing) -> RowQuestion | None:
     if not asked:
         return None
     post_id, question = min(asked, key=lambda pair: (not pair[1].stopped, not pair[1].holds_up))
+    prompt = text.cut(question.prompt, limits.PREVIEW)
+    if question.action:
+        # Not among `options`, where a program that knows nothing of actions would offer Allow beside the prompt alone.
+        action, options = approvals.offer(question, approvals.ROW)
+        approval = RowApproval(action=action, options=options if len(asked) == 1 else [])
+        return RowQuestion(
+            post_id=post_id, key=question.key, prompt=prompt, options=[], recommended=None, approval=approval
+        )
     # One click sends the answer, so every label must show whole.
     fits = len(question.options) <= OPTIONS_IN_A_ROW and all(
         len(each.label) <= LABEL_IN_A_ROW for each in question.options
@@ -163,7 +171,7 @@ def _leading_question(standing: Standing) -> RowQuestion | None:
     return RowQuestion(
         post_id=post_id,
         key=question.key,
-        prompt=text.cut(question.prompt, limits.PREVIEW),
+        prompt=prompt,
         options=[option.label for option in question.options] if simple else [],
         recommended=question.recommended if simple else None,
     )

@@ -7,10 +7,15 @@ from pydantic import BaseModel
 from threadbox.errors import Refusal
 
 
-def weight(value: BaseModel) -> int:
-    return len(value.model_dump_json().encode())
+def weight(value: BaseModel, *, as_stored: bool = False) -> int:
+    return len(value.model_dump_json(exclude_defaults=as_stored).encode())
+
+
+def fit(values: Iterable[BaseModel], most_bytes: int) -> bool:
+    """Without defaults, so that a field which a later release adds refuses nothing that fitted before."""
+    return sum(weight(value, as_stored=True) for value in values) <= most_bytes
 
 
 def require_fits(values: Iterable[BaseModel], most_bytes: int, field: str, advice: str) -> None:
-    if sum(map(weight, values)) > most_bytes:
+    if not fit(values, most_bytes):
         raise Refusal("too_large", f"{field}: more than {most_bytes:,} bytes as JSON. {advice}", field)

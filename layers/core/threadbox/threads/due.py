@@ -13,7 +13,7 @@ from threadbox.model.timers import DUE_LISTS, Timer
 from threadbox.rules import questions
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
-from threadbox.threads import holds, requests, rounds, settling
+from threadbox.threads import holds, question_leases, requests, rounds, settling
 from threadbox.threads.opening import reader_of
 from threadbox.threads.snoozing import snooze
 
@@ -35,6 +35,8 @@ def fire(nominated: Timer, tx: Transaction) -> bool:
         return settling.dismiss_requests(tx, head, settling.dismissal(head, nominated.post_seq, tx.now), head.owner)
     if nominated.reason == "lease":
         rounds.lapse_if_due(tx, head)
+    elif nominated.reason == "silence":
+        question_leases.end_if_silent(tx, head, nominated)
     elif nominated.reason == "deadline":
         post = tx.expect(Post.at(head.thread_id, nominated.post_seq))
         if any(each.key == nominated.subject for each in questions.overdue(post, tx.now)):

@@ -17,7 +17,7 @@ from threadbox.model.work import Outcome
 from threadbox.rules import access, limits, questions, queue, relaying, replies, sizes, text
 from threadbox.rules.questions import Pick
 from threadbox.store.transaction import Transaction
-from threadbox.threads import log, requests
+from threadbox.threads import large_actions, log, requests
 from threadbox.threads.mentions import Named, mention
 from threadbox.threads.opening import open_context
 from threadbox.threads.signalling import note_signals
@@ -80,21 +80,26 @@ def append_post(call: Call, head: Head, content: Content, *, keep_draft: bool = 
     if content.assignee_id:
         assign(call, head, content.assignee_id)
 
-    answers, asker_ids = requests.answer(call, head, content.picks)
+    answered = requests.answer(
+        call, head, content.picks, content.via.source.name if content.via else caller.token_label
+    )
+    for_lease_holder = answered.for_lease_holder and not (content.body.strip() or content.attachment_ids)
+    is_a_reply = caller.agent is None and not for_lease_holder
     post = put_post(
         call.tx,
         head,
         caller.participant,
         body=content.body,
         questions=content.questions,
-        answers=answers,
+        answers=answered.answers,
         needs_human_input=content.needs_human_input,
         mentions=mention(call, head, content.mentions),
         attachments=attach(call, head.scope_id, content.attachment_ids),
         person_id=caller.person.person_id,
-        for_agents=[] if caller.agent else replies.agents_replied_to(head, asker_ids),
+        for_agents=[] if caller.agent else replies.agents_replied_to(head, answered.asker_ids),
+        for_lease_holder=for_lease_holder,
         context_id=content.context_id,
-        is_input=bool(content.assignee_id) or (caller.agent is None and takes_input_from(call.tx, head, caller.id)),
+        is_input=bool(content.assignee_id) or (is_a_reply and takes_input_from(call.tx, head, caller.id)),
         via=content.via,
         outcome=content.outcome,
     )
@@ -105,6 +110,7 @@ def append_post(call: Call, head: Head, content: Content, *, keep_draft: bool = 
 
 def put_post(tx: Transaction, head: Head, author: Participant, **fields: Any) -> Post:
     post = log.append(tx, head, Post, author, **fields)
+    large_actions.set_apart(tx, post)
     sizes.require_fits([post], limits.POST_BYTES, "body", "Split it into several posts.")
     _make_latest(head, post)
     note_signals(head, post)
@@ -130,7 +136,7 @@ def _make_latest(head: Head, post: Post) -> None:
     if post.seq == 1:
         head.context_id = head.context_id or post.context_id
     if post.author.kind == "human":
-        head.last_reply = post.number
+        head.last_reply = head.last_reply if post.for_lease_holder else post.number
         stake = head.people.setdefault(post.author.id, Stake())
         stake.posted_seq, stake.via = post.seq, post.via
     # An agent that only reports delegated work may be unable to read the thread.

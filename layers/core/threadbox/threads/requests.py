@@ -1,17 +1,27 @@
 """Opening, answering and ending what a post asks of a person."""
 
+from typing import NamedTuple
+
 from threadbox.call import Call
-from threadbox.errors import invalid, not_found
+from threadbox.errors import Refusal, invalid, not_found
 from threadbox.model import ids
 from threadbox.model.accounts import Participant
 from threadbox.model.activity import Post, RequestEnded
 from threadbox.model.head import Head, Stake
-from threadbox.model.questions import WHOLE_REQUEST, Answer, Ending, EndState, OpenRequest
-from threadbox.rules import limits, questions, sizes
+from threadbox.model.questions import WHOLE_REQUEST, Answer, Ending, EndState, OpenRequest, Question
+from threadbox.model.timers import Timer
+from threadbox.rules import approvals, limits, questions, sizes
 from threadbox.rules.questions import Pick
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log, timers
+
+
+class Answered(NamedTuple):
+    answers: list[Answer]
+    asker_ids: list[str]
+    for_lease_holder: bool
+    """There are answers, and a lease's holder collects all that they say."""
 
 
 def waiting_for(head: Head, person_id: str) -> list[OpenRequest]:
@@ -30,6 +40,7 @@ def open_request_of(tx: Transaction, head: Head, post: Post) -> None:
         stake.requested = head.activities
         for question in request.questions:
             timers.swap(tx, None, timers.deadline(post, question))
+            timers.swap(tx, None, timers.silence(post, question, tx.now))
         if request.questions:
             stake.asking_posts += 1
         else:
@@ -72,23 +83,58 @@ def check_picks(call: Call, head: Head, picks: list[Pick]) -> list[tuple[Post, A
     return checked
 
 
-def answer(call: Call, head: Head, picks: list[Pick]) -> tuple[list[Answer], list[str]]:
-    """End the questions that the picks answer. Returns the answers and who had asked."""
-    checked = check_picks(call, head, picks)
+def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Answered:
+    """End the questions that the picks answer, for the thread's next post."""
+    checked, collected = check_picks(call, head, picks), []
     for index, (post, given) in enumerate(checked):
         if not (given.choices or given.text):
             raise invalid(f"answers.{index}", "needs choices, text or both.")
         questions.require_open(post, given.key, f"answers.{index}", call.now)
-        _end(
-            call.tx, head, post, given.key, Ending(state="answered", number=head.activities + 1, choices=given.choices)
+        question = questions.find_question(post, given.key, f"answers.{index}")
+        if not can_be_answered(call.tx, post, question):
+            raise Refusal("question_closed", approvals.SILENT, f"answers.{index}")
+        ending = Ending(
+            state="answered",
+            number=head.activities + 1,
+            choices=given.choices,
+            at=call.now,
+            answer_seq=head.posts + 1,
+            answered_from=answered_from if question.action else None,
         )
-    return [given for _, given in checked], [post.author.id for post, _ in checked]
+        _end(call.tx, head, post, given.key, ending)
+        collected.append(question.lease_seconds is not None and approvals.is_only_an_answer(question, given))
+    answers, asker_ids = [given for _, given in checked], [post.author.id for post, _ in checked]
+    return Answered(answers, asker_ids, for_lease_holder=bool(collected) and all(collected))
 
 
-def end_unanswered(tx: Transaction, head: Head, post: Post, key: str, state: EndState, by: Participant) -> None:
-    ending = Ending(state=state, number=head.activities + 1)
+def can_be_answered(tx: Transaction, post: Post, question: Question) -> bool:
+    """Of an open question. The schedule ends one that is past its deadline or its lease only within the minute."""
+    lease = lease_of(tx, post, question)
+    return not questions.is_overdue(question, tx.now) and (lease is None or tx.now < lease.due_at)
+
+
+def lease_of(tx: Transaction, post: Post, question: Question) -> Timer | None:
+    """Of a question that is open."""
+    timer = timers.silence(post, question, tx.now)
+    return tx.expect(timer.key) if timer else None
+
+
+def end_unanswered(
+    tx: Transaction, head: Head, post: Post, key: str, state: EndState, by: Participant, reason: str | None = None
+) -> None:
+    ending = Ending(state=state, number=head.activities + 1, at=tx.now, reason=reason)
     _end(tx, head, post, key, ending)
-    log.append(tx, head, RequestEnded, by, post_seq=post.seq, question_key=key, asker_id=post.author.id, ending=ending)
+    log.append(
+        tx,
+        head,
+        RequestEnded,
+        by,
+        post_seq=post.seq,
+        question_key=key,
+        asker_id=post.author.id,
+        ending=ending,
+        for_lease_holder=any(each.key == key and each.lease_seconds for each in post.questions),
+    )
 
 
 def _end(tx: Transaction, head: Head, post: Post, key: str, ending: Ending) -> None:
@@ -97,6 +143,7 @@ def _end(tx: Transaction, head: Head, post: Post, key: str, ending: Ending) -> N
     for question in post.questions:
         if question.key == key:
             timers.swap(tx, timers.deadline(post, question), None)
+            timers.swap(tx, timers.silence(post, question, tx.now), None)
     # Of two racing answers, the loser fails on the post's revision and then finds the question ended.
     tx.put(post)
     if remaining := questions.open_request(post):

@@ -12,7 +12,7 @@ from threadbox.rules import limits, questions
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log, requests
 
-ROOM_FOR_ONE_REQUEST = 2 * limits.QUESTIONS + 5
+ROOM_FOR_ONE_REQUEST = 3 * limits.QUESTIONS + 5
 REQUESTS_PER_STEP = 10
 """Each rewrites its post, and a transaction holds 4 MB."""
 

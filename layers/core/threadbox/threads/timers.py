@@ -1,5 +1,7 @@
 """Setting and clearing timers. The head's revision guards them, so they need no condition of their own."""
 
+from datetime import datetime, timedelta
+
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.questions import Question
@@ -34,6 +36,14 @@ def deadline(post: Post, question: Question) -> Timer | None:
     return Timer(
         of=post.thread_id, reason="deadline", due_at=question.expires_at, post_seq=post.seq, subject=question.key
     )
+
+
+def silence(post: Post, question: Question, heard_at: datetime) -> Timer | None:
+    """This timer is the lease itself, so that renewing one rewrites neither the post nor the head."""
+    if question.lease_seconds is None:
+        return None
+    due_at = heard_at + timedelta(seconds=question.lease_seconds)
+    return Timer(of=post.thread_id, reason="silence", due_at=due_at, post_seq=post.seq, subject=question.key)
 
 
 def snooze(reader: Reader) -> Timer | None:

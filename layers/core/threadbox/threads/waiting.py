@@ -63,6 +63,10 @@ def hand_over(call: Call, activities: Iterable[Activity]) -> None:
         call.tx.put(reader)
 
 
+def is_unread(call: Call, activity: Activity) -> bool:
+    return activity.number > reader_of(call.tx, activity.thread_id, call.caller.id).handed
+
+
 def deliver(call: Call, activity: Activity) -> None:
     hand_over(call, [activity])
     if isinstance(activity, Post):

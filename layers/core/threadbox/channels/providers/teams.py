@@ -138,10 +138,19 @@ def _media(attachment: dict[str, Any]) -> Iterator[Media]:
 
 def _card(message: Outbound) -> dict[str, Any]:
     """The text is inside the card, because Teams turns text beside a card into a second message."""
+    # A TextBlock is Markdown, which would swallow some of a command's characters. A TextRun is not.
+    exact = [
+        {
+            "type": "RichTextBlock",
+            "spacing": "None",
+            "inlines": [{"type": "TextRun", "text": line or " ", "fontType": "Monospace"}],
+        }
+        for line in message.text.split("\n")
+    ]
     card = {
         "type": "AdaptiveCard",
         "version": "1.4",
-        "body": [{"type": "TextBlock", "text": message.text, "wrap": True}],
+        "body": exact if message.shows_action else [{"type": "TextBlock", "text": message.text, "wrap": True}],
         "actions": [{"type": "Action.Submit", "title": each.label, "data": dict(each)} for each in message.buttons],
     }
     attachment = {"contentType": "application/vnd.microsoft.card.adaptive", "content": card}

@@ -53,7 +53,9 @@ _EXPLAINED = {
 class WhatsApp(Provider):
     SOURCE = Source(key="whatsapp", name="WhatsApp", symbol="🟢")
     # Ten minutes short of a day, for the time on the way.
-    LIMITS = Limits(text=4_096, buttons=10, text_with_buttons=1_024, window=timedelta(hours=23, minutes=50))
+    LIMITS = Limits(
+        text=4_096, buttons=10, text_with_buttons=1_024, window=timedelta(hours=23, minutes=50), fence="```"
+    )
 
     phone_number_id: Text = Field(description="From API Setup. It is not the phone number.")
     app_secret: Secret

@@ -1,0 +1,33 @@
+"""The action that makes a question an approval."""
+
+import json
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from threadbox.api.arguments import OBJECT, Arguments, Name
+from threadbox.model.questions import ActionKind
+from threadbox.rules import limits
+
+
+def _storable(given: dict[str, Any]) -> dict[str, Any]:
+    level: list[Any] = [given]
+    for _ in range(limits.ACTION_DEPTH):
+        containers = [each.values() if isinstance(each, dict) else each for each in level]
+        level = [value for each in containers for value in each if isinstance(value, dict | list)]
+    if level:
+        raise ValueError(f"is nested more than {limits.ACTION_DEPTH} deep")
+    try:
+        json.dumps(given, ensure_ascii=False, allow_nan=False).encode()
+    except ValueError:
+        raise ValueError("holds a lone surrogate, or a number that JSON cannot hold") from None
+    return given
+
+
+class ActionArguments(Arguments):
+    kind: ActionKind
+    tool: Name
+    input: Annotated[dict[str, Any], OBJECT, AfterValidator(_storable)] = Field(
+        description="Its arguments, whole. Shown as such: command, plan, url, diff."
+    )
+    cwd: Annotated[str, Field(max_length=limits.FOLDER)] | None = None

@@ -1,0 +1,62 @@
+"""What an approval offers, and where it may be allowed."""
+
+import json
+from typing import NamedTuple
+
+from threadbox.model.questions import Answer, Question
+from threadbox.rules import actions, limits, sizes
+
+ALLOW, DENY = "Allow", "Deny"
+PART_LENGTH = 70_000
+"""At four bytes a character, a part still fits in an item."""
+SILENT = "The agent went silent: it has ended, or its machine is asleep or offline."
+
+
+class Room(NamedTuple):
+    """How much text a place shows without cutting any."""
+
+    characters: int
+    lines: int
+
+
+ROW = Room(characters=320, lines=6)
+PUSH = Room(characters=120, lines=2)
+
+
+class Offer(NamedTuple):
+    action: str | None
+    options: list[str]
+
+
+def offer(question: Question, room: Room) -> Offer:
+    """Allow is offered only beside the whole action. The asker's own options need their details, and so more room."""
+    text = actions.whole_text(question.action) if question.action else None
+    if text is None or len(text) > room.characters or text.count("\n") >= room.lines:
+        return Offer(None, [DENY])
+    return Offer(text, [ALLOW, DENY])
+
+
+def allows(question: Question, choices: list[str]) -> bool:
+    """An option that the asker added, such as "Always allow", may allow too."""
+    return question.action is not None and any(choice != DENY for choice in choices)
+
+
+def is_only_an_answer(question: Question, answer: Answer) -> bool:
+    """A denial carries its reason to the agent. Words beside an Allow have no such way, so they count as a reply."""
+    return not (answer.text and allows(question, answer.choices))
+
+
+def as_stored(asked: list[Question]) -> list[tuple[Question, list[str]]]:
+    """Each question as its post holds it, with the parts of its action's input if the post has no room for that."""
+    if sizes.fit(asked, limits.QUESTIONS_BYTES):
+        return [(question, []) for question in asked]
+    return [_split(question) for question in asked]
+
+
+def _split(question: Question) -> tuple[Question, list[str]]:
+    if question.action is None:
+        return question, []
+    text = json.dumps(question.action.input, ensure_ascii=False)
+    parts = [text[start : start + PART_LENGTH] for start in range(0, len(text), PART_LENGTH)]
+    action = question.action.model_copy(update={"input": None, "parts": len(parts)})
+    return question.model_copy(update={"action": action}), parts
