@@ -1,7 +1,6 @@
 """threadbox hook"""
 
 import json
-import os
 import shlex
 import sys
 import time
@@ -16,10 +15,12 @@ from threadbox.model import ids
 from threadbox.rules import text
 from threadbox_cli.client import Client, Refused, command_line, data_folder, data_option, persistently
 from threadbox_cli.conversation import written
+from threadbox_cli.hooks.claude.process import Process, is_attended
+from threadbox_cli.hooks.claude.wake import WAKE
+from threadbox_cli.hooks.connection import Connection, hooks_are_off
+from threadbox_cli.setup.clients import CLIENTS
 from threadbox_cli.watch_list import WatchList
 
-WAKE = 2
-"""The exit code on which Claude Code wakes and reads standard error."""
 LONGEST_WAIT_SECONDS = 86_400
 LONGEST_PAUSE_SECONDS = 5.0
 MOST_CHARACTERS = 8_000
@@ -48,18 +49,22 @@ def hook(data: Path | None) -> None:
         watched = WatchList(data_folder(data).watch_list(ids.digest(event["session_id"])))
     except (ValueError, KeyError, TypeError):
         raise click.ClickException("This reads a Claude Code hook event from standard input.") from None
+    # Installed hooks do all of this and more. And `claude -p` would wait for this hook, and so never exit.
+    if hooks_are_off() or Connection.read(CLIENTS["claude"].folder) or not is_attended():
+        return
+    process = Process(event["session_id"], CLIENTS["claude"].folder.parent)
     if event.get("hook_event_name") == "PostToolUse":
         watched.note(json.dumps(event.get("tool_response")), add=str(event.get("tool_name")).endswith(_STARTS_A_WATCH))
-    elif watched.cursors() and (news := _wait(Client.configured(data), watched)):
+    elif watched.cursors() and (news := _wait(Client.configured(data), watched, process)):
         click.echo(news, err=True)
         sys.exit(WAKE)
 
 
-def _wait(agent: Client, watched: WatchList) -> str | None:
+def _wait(agent: Client, watched: WatchList, process: Process) -> str | None:
     """One small read per pause, however many threads are watched. A later Stop takes over from this one."""
-    turn, parent, pause = watched.take_turn(), os.getppid(), 0.2
+    turn, pause = watched.take_turn(), 0.2
     feed = persistently(partial(agent.get, "/api/changes")) | {"reset": True}
-    while watched.has_turn(turn) and os.getppid() == parent:
+    while watched.has_turn(turn) and not process.has_left:
         changed = {change["thread_id"] for change in feed["items"]}
         for thread_id, cursor in watched.cursors().items():
             if (feed["reset"] or thread_id in changed) and (news := _look(agent, watched, thread_id, cursor)):

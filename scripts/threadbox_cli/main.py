@@ -4,18 +4,20 @@ import click
 
 from threadbox import __version__
 from threadbox_cli.ask import ask
-from threadbox_cli.connect import connect
 from threadbox_cli.exporting import export
 from threadbox_cli.hook import hook
 from threadbox_cli.importing import import_
 from threadbox_cli.link import link
 from threadbox_cli.send import send
 from threadbox_cli.serve import serve
+from threadbox_cli.setup.connect import connect, disconnect
+from threadbox_cli.setup.doctor import doctor
+from threadbox_cli.setup.service import service
 from threadbox_cli.work import work
 
 
 @click.group(
-    commands=[serve, link, connect, send, ask, work, hook, export, import_],
+    commands=[serve, link, connect, disconnect, doctor, service, send, ask, work, hook, export, import_],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

@@ -51,6 +51,7 @@ def _contact(context: click.Context, option: click.Parameter, contact: str | Non
 @click.option("--demo", is_flag=True, help=f"Add a day of sample threads. Without --data, they go in {DEMO_DATA}.")
 @click.option("--push-contact", callback=_contact, help="Your mail address, for push services. Default: --public-url.")
 @click.option("--allow-loopback", is_flag=True, help="For tests: let pushes, callbacks and channels go to loopback.")
+@click.option("--no-link", is_flag=True, help="Print no sign-in link, as when the output goes to a log.")
 def serve(
     data: Path | None,
     port: int,
@@ -59,6 +60,7 @@ def serve(
     demo: bool,
     push_contact: str,
     allow_loopback: bool,
+    no_link: bool,
 ) -> None:
     """Run Threadbox on this machine."""
     # These take a second to import, which the other commands should not wait for.
@@ -91,7 +93,11 @@ def serve(
     if demo:
         fill_with_demo(host, token)
     host.start()
-    _welcome(host.public_url, Client(host.client(token)).post("/api/sign-in-links")["link"], folder, data)
+    click.echo(
+        f"\n{click.style('Threadbox', bold=True)} is running at {host.public_url} with its data in {folder.path}\n"
+    )
+    if not no_link:
+        _welcome(host.public_url, Client(host.client(token)).post("/api/sign-in-links")["link"], data)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.serve(host.gateway, listener)
     # Every write is on disk already, and a normal exit would wait for the threads of open waits.
@@ -110,9 +116,10 @@ def _first_person_token(host: "Host", folder: DataFolder) -> str:
     return str(host.functions.invoke("FirstPerson", {})["token"])
 
 
-def _welcome(url: str, link: str, folder: DataFolder, data: Path | None) -> None:
-    click.echo(f"\n{click.style('Threadbox', bold=True)} is running at {url} with its data in {folder.path}\n")
+def _welcome(url: str, link: str, data: Path | None) -> None:
     click.echo(f"Sign in (the link works once):\n  {link}\n")
-    click.echo(f"Connect an agent (claude, codex or cursor):\n  {command_line('connect', 'claude', data=data)}")
+    click.echo(
+        f"Connect an agent (claude, codex or cursor):\n  {command_line('connect', 'claude', '--install', data=data)}"
+    )
     click.echo(f"Any other MCP client: make a token in Settings and point it at {url}/mcp\n")
     click.echo("Press Ctrl+C to stop.")

@@ -1,5 +1,6 @@
 """Every command in the README, run as it is written."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -16,7 +17,7 @@ from tests.support.server import Server, environment
 pytestmark = pytest.mark.slow
 
 SERVE, DEMO, DEPLOY = "scripts/serve", "scripts/serve --demo", "scripts/deploy"
-CONNECT, WORK = ".venv/bin/threadbox connect claude", ".venv/bin/threadbox work -- claude -p"
+CONNECT, WORK = ".venv/bin/threadbox connect claude --install", ".venv/bin/threadbox work -- claude -p"
 
 
 def words(command):
@@ -39,7 +40,7 @@ def test_these_are_all_its_commands():
 
     commands = {each.strip() for each in re.findall(r"(?:^|`)((?:scripts|\.venv)/[^`#\n]+)", readme, re.MULTILINE)}
 
-    assert commands == {SERVE, CONNECT, DEMO, WORK, DEPLOY, "scripts/test"}
+    assert commands == {SERVE, CONNECT, DEMO, WORK, DEPLOY, "scripts/test --all"}
 
 
 def test_serve_connect_and_work_need_no_flags(tmp_path):
@@ -49,7 +50,9 @@ def test_serve_connect_and_work_need_no_flags(tmp_path):
 
     with Server(tmp_path / ".threadbox", command=words(SERVE)) as server:
         with running(CONNECT, **home) as connect:
-            agent = Actor(server, re.search(r"Bearer ([\w.]+)", connect.stdout.read())[1])
+            assert connect.wait() == 0
+        helper = json.loads((tmp_path / ".claude.json").read_text())["mcpServers"]["threadbox"]["headersHelper"]
+        agent = Actor(server, re.search(r"Bearer ([\w.]+)", subprocess.getoutput(helper))[1])
         with connected(agent) as mcp:
             asked = mcp.call("send_message", questions=[{"prompt": "Go on?"}])
         eventually(lambda: server.person.section(asked) == "waiting")

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import click
 
-from tests.bench import cold_start, cost, filling, in_process, over_http
+from tests.bench import cold_start, cost, filling, hooks, in_process, over_http
 
 SIZES = (1_000, 10_000)
 
@@ -44,7 +44,7 @@ def measured(source, scratch):
     return SimpleNamespace(**found)
 
 
-def print_speed(small, large, cold, floor):
+def print_speed(small, large, cold, floor, hook):
     def both(measure, target, cell, holds):
         row(measure, target, cell(small), cell(large), "met" if holds(small) and holds(large) else "**missed**")
 
@@ -105,6 +105,13 @@ def print_speed(small, large, cold, floor):
         "",
         "met" if cold <= 1.25 * floor else "**missed**",
     )
+    row(
+        "Hooks with nothing to do, for one tool call",
+        "100 ms",
+        f"{hook:.0f} ms",
+        "",
+        "met" if hook < 100 else "**missed**",
+    )
     at_most("Local server: start", "http.start", 15, " s", 1)
     at_most("Local server: memory, with the search index", "http.memory", 1_000, " MB")
     growth = max(large.http.start / small.http.start, large.http.memory / small.http.memory)
@@ -136,7 +143,9 @@ def bench(keep):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         sources = list(filled(keep or scratch))
-        print_speed(*(measured(each, scratch) for each in sources), *cold_start.measure(scratch))
+        print_speed(
+            *(measured(each, scratch) for each in sources), *cold_start.measure(scratch), hooks.measure(scratch)
+        )
         print_cost(*cost.measure(scratch / "cost"))
 
 

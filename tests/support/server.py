@@ -19,7 +19,9 @@ THREADBOX = Path(sys.executable).with_name("threadbox")
 
 
 def environment(**more):
-    return {name: value for name, value in os.environ.items() if not name.startswith("THREADBOX_")} | more
+    """Without anything that points at the Threadbox or the agent clients of whoever runs the tests."""
+    theirs = ("THREADBOX_", "CLAUDE", "CODEX_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(theirs)} | more
 
 
 class Server:

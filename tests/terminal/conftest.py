@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.laptop import Laptop
 from tests.support.server import Server, shared_server, someone_new
 
 server, person = shared_server, someone_new
@@ -9,3 +10,10 @@ server, person = shared_server, someone_new
 def own_server(tmp_path):
     with Server(tmp_path / "server") as server:
         yield server
+
+
+@pytest.fixture
+def laptop(person):
+    laptop = Laptop(person)
+    yield laptop
+    laptop.close()

@@ -12,7 +12,7 @@ from tests.support.server import environment
 
 
 @pytest.fixture
-def claude(server, person):
+def claude(server, person, tmp_path):
     printed = server.run("connect", "claude", actor=person).stdout
     agent = Actor(server, re.search(r'Bearer (\S+)"', printed)[1])
     hooks = json.loads(printed[printed.index("{") :])["hooks"]
@@ -23,7 +23,7 @@ def claude(server, person):
         ]
         assert hook.get("asyncRewake", False) == (event == "Stop")
         pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        process = subprocess.Popen(f"exec {hook['command']}", shell=True, env=environment(), **pipes)
+        process = subprocess.Popen(f"exec {hook['command']}", shell=True, env=environment(HOME=str(tmp_path)), **pipes)
         process.stdin.write(json.dumps({"session_id": person.id + session, "hook_event_name": event, **fields}))
         process.stdin.close()
         started.append(process)

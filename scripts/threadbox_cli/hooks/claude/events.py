@@ -1,0 +1,56 @@
+"""What each of Claude Code's hook events does."""
+
+from threadbox_cli.hooks import tool_calls
+from threadbox_cli.hooks.claude.open_prompts import OpenPrompts
+from threadbox_cli.hooks.claude.process import CLIENT, is_attended
+from threadbox_cli.hooks.connection import Connection, Json, Round
+from threadbox_cli.hooks.conversation import Conversation
+
+_NOT_TYPED = "<task-notification>"
+"""Begins the prompt of a turn that a background task or a hook started."""
+
+
+def handle(connection: Connection, event: Json) -> Json | None:
+    conversation = Conversation(connection, CLIENT, event)
+    prompts = OpenPrompts(connection, event)
+    match event["hook_event_name"]:
+        case "UserPromptSubmit":
+            conversation.begin_turn(event["prompt"], carries_on=event["prompt"].lstrip().startswith(_NOT_TYPED))
+        case "PreToolUse":
+            return _complete(conversation, event)
+        case "PermissionRequest":
+            from threadbox_cli.hooks.claude.permissions import decide
+
+            decision = decide(conversation, event)
+            return decision and {"decision": decision}
+        case "PostToolUse" | "PostToolUseFailure":
+            prompts.close_one()
+        case "PostToolBatch":
+            prompts.close_all()
+            word = prompts.word_for_the_model.take()
+            return word and {"additionalContext": word}
+        case "Stop" | "StopFailure":
+            prompts.close_all()
+            _end_turn(conversation, event)
+        case "SessionEnd":
+            conversation.stop_watching()
+    return None
+
+
+def _complete(conversation: Conversation, event: Json) -> Json:
+    tool, arguments = event["tool_name"].removeprefix(tool_calls.PREFIX), event["tool_input"]
+    output: Json = {"updatedInput": tool_calls.completed(conversation, tool, arguments, event["tool_use_id"])}
+    return output | ({"permissionDecision": "allow"} if tool_calls.needs_no_prompt(tool, arguments) else {})
+
+
+def _end_turn(conversation: Conversation, event: Json) -> None:
+    if Round.current() or event.get("agent_id"):
+        return
+    failed = event["hook_event_name"] == "StopFailure"
+    words = (event.get("last_assistant_message") or "").strip()
+    words = words or ("The turn ended with an error." if failed else "The turn ended without any words.")
+    if not is_attended():
+        words += (
+            f"\n\n*This run has exited. It gets your reply when you open it with `claude --resume {conversation.id}`.*"
+        )
+    conversation.end_turn(words, failed=failed)

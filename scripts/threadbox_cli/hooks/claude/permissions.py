@@ -1,0 +1,116 @@
+"""Answering a permission request from the inbox, unless the terminal answers first."""
+
+import math
+import os
+import signal
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from threadbox_cli.hooks import prompts
+from threadbox_cli.hooks.claude import requests
+from threadbox_cli.hooks.claude.open_prompts import OpenPrompts
+from threadbox_cli.hooks.claude.process import Process, is_attended
+from threadbox_cli.hooks.connection import Json
+from threadbox_cli.hooks.conversation import Conversation
+from threadbox_cli.hooks.questions import ANSWERED_IN_THE_TERMINAL, CONVERSATION_ENDED, UNREAD_REPLY, Answered, ask
+
+BETWEEN_DIALOGS_SECONDS = 1.0
+"""When one dialog gives way to the next, neither may be open for a moment."""
+UNATTENDED_PATIENCE_SECONDS = 3.0
+_NEED_THEIR_INPUT_BACK = ("AskUserQuestion", "ExitPlanMode")
+
+
+def decide(conversation: Conversation, event: Json) -> Json | None:
+    open_prompts = OpenPrompts(conversation.connection, event)
+    prompt = _Prompt(conversation, event, open_prompts.open())
+    is_a_question = event["tool_name"] == "AskUserQuestion"
+    asked = requests.choices(event) if is_a_question else [requests.approval(event)]
+    answered = ask(
+        conversation,
+        [each.question() for each in asked],
+        prompt.ended,
+        grace=conversation.connection.grace_seconds if is_attended() else 0,
+        patience=math.inf if is_attended() and not event.get("agent_id") else UNATTENDED_PATIENCE_SECONDS,
+    )
+    if answered is None:
+        return _deny("Nobody allowed this in time, in the Threadbox inbox.") if prompt.is_overdue else None
+    if answered.unread_reply:
+        open_prompts.word_for_the_model.write(UNREAD_REPLY)
+    decision = _decision(event, answered)
+    if decision["behavior"] == "allow":
+        open_prompts.allowed(prompt.file)
+    else:
+        prompt.file.unlink(missing_ok=True)
+    return decision
+
+
+def _decision(event: Json, answered: Answered) -> Json:
+    if denial := answered.denial_in_place:
+        return _deny(denial)
+    tool, arguments = event["tool_name"], event["tool_input"]
+    decision: Json = {"behavior": "allow"}
+    if tool == "AskUserQuestion":
+        said = {each.prompt: each.said_in(answered.answers.get(each.key)) for each in requests.choices(event)}
+        arguments = arguments | {"answers": {prompt: ", ".join(parts) for prompt, parts in said.items()}}
+    else:
+        approval, [answer] = requests.approval(event), answered.answers.values()
+        if not approval.is_allowed_by(answer):
+            return _deny(prompts.denial(answer))
+        if grant := approval.grant_in(answer):
+            decision["updatedPermissions"] = [grant.value]
+    return decision | ({"updatedInput": arguments} if tool in _NEED_THEIR_INPUT_BACK else {})
+
+
+def _deny(message: str) -> Json:
+    return {"behavior": "deny", "message": message}
+
+
+class _Prompt:
+    """Tells when Claude Code no longer waits for this hook's answer."""
+
+    def __init__(self, conversation: Conversation, event: Json, file: Path) -> None:
+        self.file, self._process = file, Process(conversation.id, conversation.connection.folder.parent)
+        self._deadline = math.inf if is_attended() else time.monotonic() + _unattended_wait(conversation)
+        self._dialog_seen_at: float | None = None
+        self._signalled = False
+        for each in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+            signal.signal(each, self._on_signal)
+        # A background subagent's dialog stays hidden until its hooks have ended, so a key press ends this one.
+        self._keyboard = self._process.terminal() if event.get("agent_id") and is_attended() else None
+        self._last_key_at = self._key_pressed_at()
+
+    def _on_signal(self, *_: object) -> None:
+        self._signalled = True
+        self.file.unlink(missing_ok=True)
+
+    def _key_pressed_at(self) -> float | None:
+        with suppress(OSError):
+            return self._keyboard.stat().st_atime if self._keyboard else None
+        return None
+
+    @property
+    def is_overdue(self) -> bool:
+        return time.monotonic() > self._deadline
+
+    def ended(self) -> str | None:
+        if self._process.has_left:
+            return CONVERSATION_ENDED
+        if self._signalled:
+            return "It was declined or interrupted in the terminal."
+        if not self.file.exists():
+            return ANSWERED_IN_THE_TERMINAL
+        if self.is_overdue:
+            return "Nobody answered in time, so it was denied."
+        if self._process.status == "waiting":
+            self._dialog_seen_at = time.monotonic()
+        elif self._dialog_seen_at and time.monotonic() - self._dialog_seen_at > BETWEEN_DIALOGS_SECONDS:
+            return ANSWERED_IN_THE_TERMINAL
+        elif not self._dialog_seen_at and self._key_pressed_at() != self._last_key_at:
+            return "Somebody is at the terminal, so it is asked there."
+        return None
+
+
+def _unattended_wait(conversation: Conversation) -> int:
+    given = os.environ.get("THREADBOX_WAIT_SECONDS", "").strip()
+    return int(given) if given.isdecimal() else conversation.connection.unattended_wait_seconds

@@ -1,0 +1,64 @@
+"""Claude Code's permission requests as approvals and questions."""
+
+from threadbox_cli.hooks.connection import Json
+from threadbox_cli.hooks.prompts import Approval, Choice, Grant
+
+_KINDS = {
+    "Bash": ("command", "Run this command?"),
+    "PowerShell": ("command", "Run this command?"),
+    "Edit": ("edit", "Make this edit?"),
+    "Write": ("edit", "Write this file?"),
+    "NotebookEdit": ("edit", "Edit this notebook?"),
+    "WebFetch": ("fetch", "Fetch this address?"),
+    "ExitPlanMode": ("plan", "Go ahead with this plan?"),
+}
+_LASTS = {
+    "session": "until this conversation ends",
+    "localSettings": "from now on in this project, by .claude/settings.local.json",
+    "projectSettings": "from now on for everyone in this project, by .claude/settings.json",
+    "userSettings": "from now on in every project, by your own settings.json",
+}
+
+
+def choices(event: Json) -> list[Choice]:
+    return [
+        Choice(f"q{number}", each["question"], [*map(_with_preview, each["options"])], bool(each.get("multiSelect")))
+        for number, each in enumerate(event["tool_input"]["questions"], start=1)
+    ]
+
+
+def _with_preview(option: Json) -> Json:
+    return option | {"description": "\n\n".join(filter(None, [option.get("description"), option.get("preview")]))}
+
+
+def approval(event: Json) -> Approval:
+    tool = event["tool_name"]
+    kind, prompt = _KINDS.get(tool, ("other", f"Use {tool}?"))
+    if event.get("agent_id"):
+        prompt += f" (Asked by the subagent {event.get('agent_type') or event['agent_id']}.)"
+    action = {"kind": kind, "tool": tool, "input": event["tool_input"], "cwd": event["cwd"]}
+    return Approval(prompt, action, tuple(filter(None, map(grant, event.get("permission_suggestions") or []))))
+
+
+def grant(suggestion: Json) -> Grant | None:
+    """A suggestion can reach far beyond its action, so only one that can be spelled out in full is offered."""
+    if (lasts := _LASTS.get(suggestion.get("destination", ""))) is None:
+        return None
+    match suggestion:
+        case {"type": "addRules", "behavior": "allow", "rules": [_, *_] as rules}:
+            named = [
+                f"{each['toolName']}({each['ruleContent']})"
+                if each.get("ruleContent")
+                else f"any use of {each['toolName']}"
+                for each in rules
+            ]
+            return Grant("Always allow", f"Also allows {' and '.join(named)}, {lasts}.", suggestion)
+        case {"type": "addDirectories", "directories": [_, *_] as folders}:
+            detail = (
+                f"Also makes {' and '.join(folders)} a working folder, whose files it reads without asking, {lasts}."
+            )
+            return Grant("Allow, and add the folder", detail, suggestion)
+        case {"type": "setMode", "mode": "acceptEdits"}:
+            detail = f"Also allows every edit in the working folders, and commands such as mv and rm there, {lasts}."
+            return Grant("Allow, and accept all edits", detail, suggestion)
+    return None

@@ -1,0 +1,42 @@
+"""Waking an idle Claude Code when there is a reply for it."""
+
+import sys
+import time
+
+from threadbox_cli.hooks.claude.process import CLIENT, Process, is_attended
+from threadbox_cli.hooks.connection import Connection, Json, Round
+from threadbox_cli.hooks.conversation import Conversation
+
+WAKE = 2
+"""The exit code on which Claude Code starts a turn and shows the model standard error."""
+TICK_SECONDS = 0.25
+
+
+def wake_for_replies(connection: Connection, event: Json) -> int:
+    # `claude -p` would wait for this hook, and so never exit.
+    if not is_attended() or Round.current():
+        return 0
+    conversation = Conversation(connection, CLIENT, event)
+    process, replies = Process(conversation.id, connection.folder.parent), None
+    conversation.start_watching()
+
+    def is_wanted() -> bool:
+        return conversation.is_watched_here and not process.has_left
+
+    def is_idle() -> bool:
+        return status not in ("busy", "waiting") if (status := process.status) else not conversation.busy.read()
+
+    while is_wanted():
+        time.sleep(TICK_SECONDS)
+        if not (is_idle() and conversation.has_written.read()):
+            continue
+        if replies is None:
+            from threadbox_cli.hooks.replies import Replies
+
+            replies = Replies(conversation)
+        if (news := replies.look()) and is_wanted():
+            replies.expect_turn(news)
+            replies.pass_by(news)
+            print(news.pointer(), file=sys.stderr)
+            return WAKE
+    return 0

@@ -1,0 +1,27 @@
+"""What each of Codex's hook events does."""
+
+from threadbox_cli.hooks import tool_calls
+from threadbox_cli.hooks.connection import Connection, Json, Round
+from threadbox_cli.hooks.conversation import Conversation, Note
+
+CLIENT = "codex"
+
+
+def handle(connection: Connection, event: Json) -> Json | None:
+    conversation = Conversation(connection, CLIENT, event)
+    is_the_main_agent = not (Round.current() or event.get("agent_id"))
+    match event["hook_event_name"]:
+        case "UserPromptSubmit" if is_the_main_agent:
+            # A message that steers a running turn, such as a denial's reason, comes here too.
+            turn = Note(conversation.folder / "turn-id")
+            conversation.begin_turn(event["prompt"], carries_on=turn.read() == event["turn_id"])
+            turn.write(event["turn_id"])
+            connection.start("codex-companion", {name: event[name] for name in ("session_id", "cwd")})
+        case "PreToolUse":
+            tool = event["tool_name"].removeprefix(tool_calls.PREFIX)
+            arguments = tool_calls.completed(conversation, tool, event["tool_input"], event["tool_use_id"])
+            # To Codex this word only accepts the new arguments. Its own settings still decide whether it asks.
+            return {"permissionDecision": "allow", "updatedInput": arguments}
+        case "Stop" if is_the_main_agent:
+            conversation.end_turn(event.get("last_assistant_message"))
+    return None

@@ -1,0 +1,70 @@
+"""How one agent client reaches Threadbox. It is kept in a private folder beside that client's settings."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+Json = dict[str, Any]
+FILE = "connection.json"
+GRACE_SECONDS = 15
+UNATTENDED_WAIT_SECONDS = 600
+
+
+class Connection(NamedTuple):
+    folder: Path
+    url: str
+    token: str
+    agent_id: str
+    grace_seconds: int = GRACE_SECONDS
+    unattended_wait_seconds: int = UNATTENDED_WAIT_SECONDS
+
+    @classmethod
+    def read(cls, folder: Path) -> Self | None:
+        try:
+            return cls(folder, **json.loads((folder / FILE).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
+
+    def as_json(self) -> str:
+        return json.dumps({name: value for name, value in self._asdict().items() if name != "folder"}, indent=2) + "\n"
+
+    def start(self, job: str, event: Json | None = None) -> None:
+        """Runs a job that outlives the hook, and holds none of the client's pipes or folders open."""
+        import subprocess
+
+        nowhere = subprocess.DEVNULL
+        started = subprocess.Popen(
+            command(job, self.folder),
+            stdin=subprocess.PIPE,
+            stdout=nowhere,
+            stderr=nowhere,
+            cwd="/",
+            start_new_session=True,
+        )
+        assert started.stdin
+        with started.stdin:
+            started.stdin.write(json.dumps(event).encode() if event else b"")
+
+
+def hooks_are_off() -> bool:
+    return os.environ.get("THREADBOX_HOOKS", "").strip().lower() == "off"
+
+
+def command(job: str, folder: Path) -> list[str]:
+    # Clients run hooks inside a repository. -E and -P keep Python from importing that repository's files.
+    return [sys.executable, "-E", "-P", "-m", "threadbox_cli.hooks", job, str(folder)]
+
+
+class Round(NamedTuple):
+    """The round of `threadbox work` that started this client. The worker posts the final words itself."""
+
+    thread_id: str
+    url: str
+    token: str
+
+    @classmethod
+    def current(cls) -> Self | None:
+        found = [os.environ.get(f"THREADBOX_{name}", "") for name in ("THREAD_ID", "URL", "TOKEN")]
+        return cls(*found) if all(found) else None

@@ -1,0 +1,145 @@
+"""Keeping a stopped client's questions in the inbox for exactly as long as that client waits for their answers."""
+
+import math
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import click
+
+from threadbox_cli.client import Client, Refused, Unreachable, persistently
+from threadbox_cli.hooks import prompts
+from threadbox_cli.hooks.connection import Json, Round
+from threadbox_cli.hooks.conversation import Conversation
+
+LEASE_SECONDS = 60
+REQUEST_TIMEOUT_SECONDS = 8.0
+TICK_SECONDS = 0.1
+LONGEST_PAUSE_SECONDS = 2.0
+WITHDRAWING_SECONDS = 3.0
+ANSWERED_IN_THE_TERMINAL = "It was answered in the terminal."
+CONVERSATION_ENDED = "The conversation has ended."
+TOO_LATE = "Your answer came too late and had no effect."
+UNREAD_REPLY = "Your person also wrote to you in Threadbox. Call its wait_for_reply tool now, and act on the result."
+
+Reason = Callable[[], str | None]
+"""Says why the client no longer waits, once that is so."""
+
+
+@dataclass
+class Answered:
+    answers: dict[str, Json] = field(default_factory=dict)
+    """By the question's key. A question that the person dismissed has none."""
+    unread_reply: bool = False
+
+    @property
+    def denial_in_place(self) -> str | None:
+        """Whatever is said to a prompt that could not be shown denies it."""
+        return prompts.denial(self.answers["terminal"]) if "terminal" in self.answers else None
+
+
+def ask(
+    conversation: Conversation, questions: list[Json], ended: Reason, *, grace: float, patience: float = math.inf
+) -> Answered | None:
+    """None leaves the matter to the client, as if Threadbox were not there.
+
+    `patience` is how long to try a server that has not taken the questions.
+    """
+    if _wait(grace, ended):
+        return None
+    request = _Request(conversation, questions)
+    gives_up_at, pause = time.monotonic() + patience, TICK_SECONDS
+    while not (reason := _wait(pause, ended)):
+        pause = min(pause * 1.1, LONGEST_PAUSE_SECONDS)
+        try:
+            if request.is_settled():
+                # The terminal may have answered while the inbox's answer was on its way.
+                reason = ended()
+                break
+        except Unreachable:
+            pause = max(pause, LONGEST_PAUSE_SECONDS / 2)
+            if not request.post_id and time.monotonic() > gives_up_at:
+                return None
+        except click.ClickException:
+            return None
+    if reason:
+        request.withdraw(reason)
+    elif request.answered.answers:
+        conversation.await_turn()
+        return request.answered
+    return None
+
+
+def _wait(seconds: float, ended: Reason) -> str | None:
+    until = time.monotonic() + seconds
+    while not (reason := ended()) and time.monotonic() < until:
+        time.sleep(TICK_SECONDS)
+    return reason
+
+
+class _Request:
+    def __init__(self, conversation: Conversation, questions: list[Json]) -> None:
+        self._conversation, self._round = conversation, Round.current()
+        access = self._round or conversation.connection
+        self._agent = Client.at(access.url, access.token, REQUEST_TIMEOUT_SECONDS)
+        self._unsettled, self._request_id = questions, secrets.token_hex(16)
+        self._message: Json | None = None
+        self.post_id: str | None = None
+        self.answered = Answered()
+
+    def is_settled(self) -> bool:
+        if not self.post_id:
+            self._post_questions()
+        states = self._collect()
+        if "open" in states.values():
+            return False
+        # The lease ran out while this machine slept or was offline. The client still waits, so those are asked again.
+        self._unsettled = [each for each in self._unsettled if states[each["key"]] == "expired"]
+        self.post_id, self._message, self._request_id = None, None, secrets.token_hex(16)
+        return not self._unsettled
+
+    def withdraw(self, reason: str) -> None:
+        """If the server cannot be told, the lease ends the request."""
+        with suppress(click.ClickException):
+            if self._message and not self.post_id:
+                # The send's answer was lost. Repeating it finds the post, if there is one.
+                self._post_questions()
+            if self.post_id:
+                path = f"/api/posts/{self.post_id}/close-question"
+                with suppress(Refused):
+                    persistently(lambda: self._agent.post(path, reason=reason), WITHDRAWING_SECONDS)
+                self._collect()
+        if self.answered.answers and not self._round:
+            self._conversation.send_later(self._conversation.address() | {"body": f"{TOO_LATE} {reason}"})
+
+    def _post_questions(self) -> None:
+        try:
+            self.post_id = self._post()
+        except Refused as refusal:
+            if refusal.code not in ("too_large", "validation_error"):
+                raise
+            self._unsettled = [prompts.only_in_the_terminal(f"Threadbox could not take it ({refusal.message})")]
+            self._message = None
+            self.post_id = self._post()
+
+    def _post(self) -> str:
+        # Built once, since a retry must be the same in every argument.
+        self._message = self._message or {
+            "request_id": self._request_id,
+            "questions": [each | {"lease_seconds": LEASE_SECONDS} for each in self._unsettled],
+            **({} if self._round else self._conversation.address()),
+        }
+        if self._round:
+            return str(
+                self._agent.post(f"/api/threads/{self._round.thread_id}/posts", **self._message)["post"]["post_id"]
+            )
+        self._conversation.has_written.write(True)
+        return str(self._agent.post("/api/messages", **self._message)["post_id"])
+
+    def _collect(self) -> dict[str, str]:
+        asked = self._agent.post(f"/api/posts/{self.post_id}/keep-asking")
+        self.answered.answers |= {each["key"]: each for each in asked["answers"]}
+        self.answered.unread_reply = asked["unread_reply"] and not self._round
+        return {each["key"]: each["state"] for each in asked["questions"]}

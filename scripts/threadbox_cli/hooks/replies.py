@@ -1,0 +1,77 @@
+"""Watching for what the person says to a conversation while it is idle."""
+
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+import click
+
+from threadbox_cli.client import Client
+from threadbox_cli.hooks.connection import Json
+from threadbox_cli.hooks.conversation import Conversation
+from threadbox_cli.hooks.questions import REQUEST_TIMEOUT_SECONDS
+
+FIRST_PAUSE_SECONDS = 0.25
+LONGEST_PAUSE_SECONDS = 5.0
+
+
+class News(NamedTuple):
+    waited: Json
+    """A result of wait_for_reply."""
+    found_with: Json
+    """The arguments that return it again."""
+
+    @property
+    def own_persons_reply(self) -> Json | None:
+        is_theirs = self.waited["status"] == "replied" and self.waited["from_own_person"]
+        return self.waited["reply"] if is_theirs else None
+
+    def pointer(self) -> str:
+        """Names where the news is and holds none of it, so that it reaches the model as a tool's result."""
+        what = "Your person replied" if self.own_persons_reply else "There is news for you"
+        arguments = ", ".join(f'{name} "{value}"' for name, value in self.found_with.items() if value)
+        return (
+            f"{what} in Threadbox. Call its wait_for_reply tool with {arguments} now, and act on the result."
+            " The last words of your turn are posted for you, so you need not send them."
+        )
+
+
+class Replies:
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self._agent = Client.at(conversation.connection.url, conversation.connection.token, REQUEST_TIMEOUT_SECONDS)
+        self._pause, self._next_look = FIRST_PAUSE_SECONDS, 0.0
+
+    def look(self) -> News | None:
+        """Call it often. It asks the server less and less, and takes a server that is down for one with no news."""
+        if time.monotonic() < self._next_look:
+            return None
+        self._pause = min(self._pause * 1.1, LONGEST_PAUSE_SECONDS)
+        self._next_look = time.monotonic() + self._pause
+        with suppress(click.ClickException):
+            return self._first_unread()
+        return None
+
+    def _first_unread(self) -> News | None:
+        while True:
+            arguments = {"agent_session": self._conversation.id, "cursor": self._conversation.cursor.read()}
+            waited = self._agent.get("/api/replies", **arguments, timeout_seconds=0, peek=True)
+            if waited["unread"]:
+                return News(waited, arguments)
+            if waited["cursor"] != arguments["cursor"]:
+                self._conversation.cursor.write(waited["cursor"])
+            if waited["status"] == "waiting":
+                return None
+
+    def expect_turn(self, news: News) -> None:
+        reply = news.own_persons_reply
+        self._conversation.expect_turn(reply["post_id"] if reply else None)
+
+    def pass_by(self, news: News) -> None:
+        """The conversation has been told, and is not told again even if the model ignores it."""
+        self._conversation.cursor.write(news.waited["cursor"])
+        self._pause, self._next_look = FIRST_PAUSE_SECONDS, 0.0
+
+    def mark_read(self, news: News) -> None:
+        with suppress(click.ClickException):
+            self._agent.get("/api/replies", **news.found_with, timeout_seconds=0)

@@ -1,0 +1,1 @@
+"""Setting agent clients up to use Threadbox, checking that, and undoing it."""

@@ -1,0 +1,107 @@
+"""Where each agent client keeps its settings, and what Threadbox puts there."""
+
+import json
+import os
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from threadbox_cli.hooks import tool_calls
+from threadbox_cli.hooks.claude.open_prompts import only_while_any_is_open
+from threadbox_cli.hooks.connection import Connection, Json, command
+from threadbox_cli.setup.settings_files import JsonHooks, JsonServer, SettingsFile, TomlServer
+
+QUICK_SECONDS = 10
+WEEK_SECONDS = 7 * 86_400
+_OUR_TOOLS = {"matcher": f"{tool_calls.PREFIX}.*"}
+
+
+@dataclass(frozen=True)
+class ClientSetup:
+    home_variable: str | None
+    default_home: str
+    files: Callable[[Connection], list[SettingsFile]]
+    next_step: str
+    obstacle: Callable[[Path], str | None] = lambda home: None
+    """What in the person's own settings keeps the hooks from running, with the remedy."""
+    holds_the_token: bool = False
+    """Its settings hold the token itself, since it cannot ask a program for one."""
+
+    @property
+    def folder(self) -> Path:
+        home = os.environ.get(self.home_variable or "") or self.default_home
+        return Path(home).expanduser().absolute() / "threadbox"
+
+
+def _hook(job: str, connection: Connection, timeout: int = QUICK_SECONDS) -> Json:
+    # With exec the client is the hook's parent, so the hook gets its signals and sees it die.
+    return {"type": "command", "command": f"exec {shlex.join(command(job, connection.folder))}", "timeout": timeout}
+
+
+def _claude(connection: Connection) -> list[SettingsFile]:
+    quick = _hook("claude", connection)
+    wake = _hook("claude-wake", connection, WEEK_SECONDS) | {"asyncRewake": True}
+    after_a_call = quick | {"command": only_while_any_is_open(connection, quick["command"])}
+    hooks: dict[str, Json] = {
+        "SessionStart": {"matcher": "resume", "hooks": [wake]},
+        # After Esc there is no Stop, so the hook that waits for replies starts with each turn.
+        "UserPromptSubmit": {"hooks": [quick, wake]},
+        "PreToolUse": _OUR_TOOLS | {"hooks": [quick]},
+        "PermissionRequest": {"hooks": [_hook("claude", connection, WEEK_SECONDS)]},
+        "PostToolUse": {"hooks": [after_a_call]},
+        "PostToolUseFailure": {"hooks": [after_a_call]},
+        "PostToolBatch": {"hooks": [after_a_call]},
+        "Stop": {"hooks": [quick, wake]},
+        "StopFailure": {"hooks": [quick]},
+        "SessionEnd": {"hooks": [quick]},
+    }
+    helper = shlex.join(command("headers", connection.folder))
+    server = {"type": "http", "url": f"{connection.url}/mcp", "headersHelper": helper}
+    home = connection.folder.parent
+    servers = (home if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+    return [SettingsFile(home / "settings.json", JsonHooks(hooks)), SettingsFile(servers, JsonServer(server))]
+
+
+def _claude_obstacle(home: Path) -> str | None:
+    path = home / "settings.json"
+    try:
+        is_off = json.loads(path.read_bytes()).get("disableAllHooks")
+    except (OSError, ValueError, AttributeError):
+        return f"Claude Code skips all of {path} unless it is plain JSON. Remove any comment or trailing comma."
+    return f"disableAllHooks is set in {path}. Remove it." if is_off else None
+
+
+def _codex(connection: Connection) -> list[SettingsFile]:
+    quick = {"hooks": [_hook("codex", connection)]}
+    hooks: dict[str, Json] = {"UserPromptSubmit": quick, "PreToolUse": _OUR_TOOLS | quick, "Stop": quick}
+    server = {
+        "url": f"{connection.url}/mcp",
+        "http_headers_helper": shlex.join(command("headers", connection.folder)),
+    }
+    home = connection.folder.parent
+    return [SettingsFile(home / "hooks.json", JsonHooks(hooks)), SettingsFile(home / "config.toml", TomlServer(server))]
+
+
+def _cursor(connection: Connection) -> list[SettingsFile]:
+    server = {"url": f"{connection.url}/mcp", "headers": {"Authorization": f"Bearer {connection.token}"}}
+    return [SettingsFile(connection.folder.parent / "mcp.json", JsonServer(server))]
+
+
+TRUST_CODEX_HOOKS = (
+    'Start codex and choose to trust the hooks when it says "Hooks need review". Until then they do not run.'
+)
+
+CLIENTS = {
+    "claude": ClientSetup(
+        "CLAUDE_CONFIG_DIR", "~/.claude", _claude, "Start claude, or restart it if it is running.", _claude_obstacle
+    ),
+    "codex": ClientSetup("CODEX_HOME", "~/.codex", _codex, TRUST_CODEX_HOOKS),
+    "cursor": ClientSetup(
+        None,
+        "~/.cursor",
+        _cursor,
+        "Restart Cursor. It gets Threadbox's tools, but its own prompts do not reach the inbox.",
+        holds_the_token=True,
+    ),
+}

@@ -1,0 +1,70 @@
+"""A person's own machine: an empty home folder, a repository, and the threadbox command."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from tests.support.actor import eventually
+from tests.support.server import THREADBOX
+
+
+class Laptop:
+    def __init__(self, person, programs=()):
+        # Short, since Codex keeps a socket in the home folder and a socket's path has a limit.
+        self.root, self.person = Path(tempfile.mkdtemp(prefix="tb")).resolve(), person
+        self.home, self.repository = self.root / "home", self.root / "shop"
+        for folder in (self.home, self.repository, self.root / "tmp"):
+            folder.mkdir()
+        path = ":".join([*map(str, programs), "/usr/bin", "/bin"])
+        self.env = {"HOME": str(self.home), "PATH": path, "TMPDIR": str(self.root / "tmp"), "LANG": "C.UTF-8"}
+        subprocess.run(["git", "init", "--quiet"], cwd=self.repository, env=self.env, check=True)
+
+    def close(self):
+        shutil.rmtree(self.root, ignore_errors=True)
+
+    @property
+    def signed_in(self):
+        return self.env | {"THREADBOX_URL": self.person.place.url, "THREADBOX_TOKEN": self.person.token}
+
+    def threadbox(self, *arguments, **variables):
+        options = {"capture_output": True, "text": True, "timeout": 120, "cwd": self.repository}
+        return subprocess.run([THREADBOX, *map(str, arguments)], env=self.signed_in | variables, **options)
+
+    def connect(self, client, *flags):
+        done = self.threadbox("connect", client, "--install", *flags)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def write(self, name, content):
+        (path := self.home / name).parent.mkdir(parents=True, exist_ok=True)
+        content = content if isinstance(content, bytes | str) else json.dumps(content)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def files(self):
+        return {str(each.relative_to(self.home)): each.read_bytes() for each in self.home.rglob("*") if each.is_file()}
+
+
+def posts_in_the_inbox(person):
+    return [post for row in person.rows() for post in person.posts(row)]
+
+
+def open_requests(person):
+    return [post for post in posts_in_the_inbox(person) if any(each["state"] == "open" for each in post["questions"])]
+
+
+def open_request(person, seconds=60):
+    [post] = eventually(lambda: open_requests(person), seconds)
+    return post
+
+
+def ending_of(person, post, seconds=20):
+    question = eventually(lambda: (found := person.question(post))["state"] != "open" and found, seconds)
+    return question["state"], question["ended_because"]
+
+
+def post_saying(person, words, seconds=60):
+    [post] = eventually(lambda: [each for each in posts_in_the_inbox(person) if words in each["body"]], seconds)
+    return post

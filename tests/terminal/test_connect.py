@@ -1,0 +1,131 @@
+"""connect --install, disconnect and doctor."""
+
+import json
+
+import pytest
+
+from tests.support.actor import Actor, refused
+
+SETTINGS = {
+    "claude": {".claude/settings.json": '{\n  "model": "opus" // mine\n}\n', ".claude.json": '{"numStartups": 3}'},
+    "codex": {".codex/config.toml": '# Mine\nmodel = "x"\n', ".codex/hooks.json": '{"hooks": {}}'},
+    "cursor": {".cursor/mcp.json": '{"mcpServers": {"other": {"url": "x"}}}'},
+}
+
+
+def connection(laptop, client="claude"):
+    return json.loads((laptop.home / f".{client}/threadbox/connection.json").read_text())
+
+
+def program(laptop, name, version):
+    laptop.write(f"bin/{name}", f"#!/bin/sh\necho {version}\n").chmod(0o755)
+    laptop.env["PATH"] += f":{laptop.home}/bin"
+
+
+@pytest.mark.parametrize("client", SETTINGS)
+@pytest.mark.parametrize("is_new", [True, False], ids=["an empty home", "settings of their own"])
+def test_it_names_what_it_changed_is_harmless_twice_and_is_undone_exactly(laptop, person, client, is_new):
+    for name, text in {} if is_new else SETTINGS[client].items():
+        laptop.write(name, text)
+    before = laptop.files()
+
+    printed = laptop.connect(client)
+
+    installed, token = laptop.files(), connection(laptop, client)["token"]
+    assert all(str(laptop.home / name) in printed for name in SETTINGS[client])
+    holders = {name for name, content in installed.items() if token.encode() in content}
+    assert holders - {".cursor/mcp.json"} == {f".{client}/threadbox/connection.json"}
+    assert (token in printed, (laptop.home / f".{client}/threadbox/connection.json").stat().st_mode & 0o777) == (
+        False,
+        0o600,
+    )
+    assert "No file needed changing" in laptop.connect(client)
+    assert (laptop.files(), len(person.list_agents()["items"])) == (installed, 1)
+
+    assert "revoked" in laptop.threadbox("disconnect", client).stdout
+    assert laptop.files() == before
+    with refused("unauthenticated"):
+        Actor(person.place, token).get_profile()
+    assert "No file was changed" in laptop.threadbox("disconnect", client).stdout
+
+
+def test_one_file_that_cannot_be_parsed_stops_it_before_anything_is_made(laptop, person):
+    laptop.write(".claude.json", '{"numStartups": 3')
+    before = laptop.files()
+
+    done = laptop.threadbox("connect", "claude", "--install")
+
+    assert (done.returncode, ".claude.json" in done.stderr, laptop.files()) == (1, True, before)
+    assert person.list_agents()["items"] == []
+
+
+def test_without_install_no_file_is_changed(laptop):
+    assert "claude mcp add" in laptop.threadbox("connect", "claude").stdout
+    assert laptop.threadbox("connect", "claude", "--grace", 1).returncode == 2
+    assert laptop.files() == {}
+
+
+def test_running_it_again_keeps_what_was_chosen_and_replaces_a_revoked_agent(laptop, person):
+    laptop.connect("claude", "--grace", 3)
+    laptop.connect("claude", "--name", "Desk")
+    [agent] = person.list_agents()["items"]
+    person.revoke_agent(agent_id=agent["id"])
+
+    laptop.connect("claude")
+
+    assert (agent["name"], connection(laptop)["grace_seconds"]) == ("Desk", 3)
+    assert Actor(person.place, connection(laptop)["token"]).id != agent["id"]
+
+
+def test_a_link_into_dotfiles_stays_a_link_and_gets_no_token(laptop):
+    for client, name in [("claude", "settings.json"), ("cursor", "mcp.json")]:
+        target = laptop.write(laptop.repository / name, "{}")
+        (laptop.home / f".{client}").mkdir()
+        (laptop.home / f".{client}" / name).symlink_to(target)
+
+    laptop.connect("claude")
+    cursor = laptop.threadbox("connect", "cursor", "--install")
+
+    assert (laptop.home / ".claude/settings.json").is_symlink()
+    assert "PermissionRequest" in (laptop.repository / "settings.json").read_text()
+    assert (cursor.returncode, "would hold a token" in cursor.stderr, target.read_text()) == (1, True, "{}")
+
+
+def test_it_follows_the_clients_own_setting_for_its_folder(laptop):
+    laptop.threadbox("connect", "claude", "--install", CLAUDE_CONFIG_DIR=str(laptop.home / "work stuff"))
+
+    assert {name for name in laptop.files() if "threadbox/" not in name} == {
+        "work stuff/settings.json",
+        "work stuff/.claude.json",
+    }
+
+
+def failures(laptop, **variables):
+    done = laptop.threadbox("doctor", **variables)
+    found = [line.removeprefix("FAIL").strip() for line in done.stdout.splitlines() if line.startswith("FAIL")]
+    assert done.returncode == bool(found), done.stderr
+    return dict(line.split(": ", 1) for line in found)
+
+
+def test_doctor_names_each_failure_with_its_remedy(laptop, person):
+    assert "connect claude --install" in failures(laptop)["Clients"]
+    laptop.connect("claude")
+    assert "not on PATH" in failures(laptop)["Claude Code version"]
+    program(laptop, "claude", "2.1.40")
+    assert "Update it" in failures(laptop)["Claude Code version"]
+    program(laptop, "claude", "10.0.0")
+    assert failures(laptop) == {}
+    assert "Unset it" in failures(laptop, THREADBOX_HOOKS="off")["Claude Code hooks"]
+    assert "refuses your token" in failures(laptop, THREADBOX_TOKEN="wrong")["Server"]
+
+    laptop.write(".claude/settings.json", {"disableAllHooks": True})
+    person.revoke_agent(agent_id=connection(laptop)["agent_id"])
+
+    assert list(failures(laptop)) == ["Claude Code token", "Claude Code settings", "Claude Code hooks"]
+
+
+def test_it_says_that_claude_code_skips_settings_with_comments(laptop):
+    laptop.write(".claude/settings.json", "{} // mine")
+
+    assert "plain JSON" in laptop.connect("claude")
+    assert "plain JSON" in failures(laptop)["Claude Code hooks"]

@@ -1,0 +1,151 @@
+"""What a real client cannot be made to do on cue. The hooks are run as its settings say: by a shell, one event each."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+
+from tests.support.actor import eventually
+from tests.support.laptop import Laptop, ending_of, open_request, post_saying
+from tests.support.mcp_client import connected
+from threadbox_cli.hooks import tool_calls
+from threadbox_cli.hooks.conversation import project_of, title_of
+
+TOUCH = {"tool_name": "Bash", "tool_input": {"command": "touch a"}}
+
+
+class Hooks:
+    def __init__(self, laptop):
+        laptop.connect("claude", "--grace", 0)
+        self._laptop, self.started = laptop, []
+        self._settings = json.loads((laptop.home / ".claude/settings.json").read_text())["hooks"]
+
+    def fire(self, name, **fields):
+        options = {"cwd": self._laptop.repository, "env": self._laptop.env, "text": True}
+        command = self._settings[name][0]["hooks"][0]["command"]
+        self.started.append(
+            hook := subprocess.Popen(command, shell=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
+        )
+        with hook.stdin:
+            json.dump({"session_id": "one", "cwd": str(options["cwd"]), "hook_event_name": name, **fields}, hook.stdin)
+        return hook
+
+    def run(self, name, **fields):
+        return output_of(self.fire(name, **fields))
+
+
+def output_of(hook):
+    assert hook.wait(30) == 0
+    return json.loads(hook.stdout.read() or "{}").get("hookSpecificOutput")
+
+
+@pytest.fixture
+def hooks(laptop):
+    yield (hooks := Hooks(laptop))
+    for each in hooks.started:
+        each.kill()
+
+
+def test_an_answer_that_loses_to_the_terminal_allows_nothing_and_the_thread_says_so(hooks, person):
+    waiting = hooks.fire("PermissionRequest", **TOUCH)
+    asked = open_request(person)
+
+    os.kill(waiting.pid, signal.SIGSTOP)
+    hooks.run("PostToolUse", **TOUCH)
+    person.answer(asked, "Allow")
+    os.kill(waiting.pid, signal.SIGCONT)
+
+    assert output_of(waiting) is None
+    assert post_saying(person, "too late and had no effect")["thread_id"] == asked["thread_id"]
+
+
+def test_the_end_of_an_allowed_call_does_not_withdraw_an_equal_one(hooks, person):
+    hooks.fire("PermissionRequest", **TOUCH)
+    first = open_request(person)
+    second = hooks.fire("PermissionRequest", **TOUCH)
+    person.answer(eventually(lambda: person.posts(first)[1:])[0], "Allow")
+    assert output_of(second)["decision"] == {"behavior": "allow"}
+
+    hooks.run("PostToolUse", **TOUCH)
+    hooks.run("PostToolBatch", agent_id="a subagent")
+    time.sleep(1)
+    assert person.question(first)["state"] == "open"
+
+    hooks.run("PostToolBatch")
+    assert ending_of(person, first)[0] == "withdrawn"
+
+
+def test_dismissing_leaves_it_to_the_terminal_and_words_alone_deny(hooks, person):
+    dismissed = hooks.fire("PermissionRequest", **TOUCH)
+    person.close_question(post_id=open_request(person)["post_id"])
+    assert output_of(dismissed) is None
+
+    denied = hooks.fire("PermissionRequest", **TOUCH)
+    person.answer(open_request(person), text="Allow")
+    assert output_of(denied)["decision"]["behavior"] == "deny"
+
+
+def test_requests_and_final_words_outlast_a_stopped_server(own_server):
+    laptop = Laptop(own_server.person)
+    hooks, person = Hooks(laptop), own_server.person
+    hooks.run("UserPromptSubmit", prompt="Build it")
+    own_server.kill()
+    waiting = hooks.fire("PermissionRequest", **TOUCH)
+    own_server.start()
+    asked = open_request(person)
+    own_server.restart()
+    person.answer(asked, "Allow")
+    assert output_of(waiting)["decision"] == {"behavior": "allow"}
+
+    own_server.kill()
+    hooks.run("Stop", last_assistant_message="é" * 60_000 + " The end \ud83d")
+    own_server.start()
+
+    post_saying(person, "The end")
+    parts = person.posts(asked)[2:]
+    assert "".join(each["body"] for each in parts) == "é" * 60_000 + " The end ?"
+    assert [each["outcome"] is not None for each in parts] == [False, True]
+    laptop.close()
+
+
+def test_a_file_in_the_repository_is_never_imported(hooks, laptop):
+    laptop.write(laptop.repository / "json.py", "raise SystemExit(2)")
+
+    assert hooks.run("UserPromptSubmit", prompt="Build it") is None
+
+
+def test_the_hooks_know_which_tools_only_read_and_what_each_takes(agent):
+    with connected(agent) as mcp:
+        tools = mcp.tools()
+
+    def taking(name):
+        return {each.name for each in tools if name in each.input_schema["properties"]}
+
+    assert {each.name for each in tools if each.annotations.read_only_hint} == tool_calls.READING
+    assert taking("agent_session") == tool_calls.TAKE_A_SESSION
+    assert taking("project") - tool_calls.READING == tool_calls.TAKE_A_PROJECT
+
+
+@pytest.mark.parametrize(
+    ("prompt", "title"),
+    [
+        ("  Fix\tthe  login\nand more", "Fix the login"),
+        ("word " * 30, "word " * 15 + "word…"),
+        ("\x1b\ud83d", "?"),
+        ("", ""),
+    ],
+)
+def test_the_title_is_the_tasks_first_line(prompt, title):
+    assert title_of(prompt) == title
+
+
+def test_the_project_is_the_repository_from_a_subfolder_and_from_a_worktree(tmp_path):
+    git = ["git", "-c", "user.name=A", "-c", "user.email=a@example.com", "-C", tmp_path / "shop"]
+    (tmp_path / "shop/src").mkdir(parents=True)
+    for command in ["init", "commit --allow-empty --message first", "worktree add ../feature"]:
+        subprocess.run([*git, *command.split()], check=True, capture_output=True)
+
+    assert [project_of(tmp_path / each) for each in ("shop/src", "feature", ".")] == ["shop", "shop", tmp_path.name]

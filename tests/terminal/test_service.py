@@ -1,0 +1,62 @@
+import json
+import plistlib
+import sys
+
+import pytest
+
+from tests.fakes import systemctl
+from tests.support.actor import eventually
+from threadbox_cli.setup import service_managers
+from threadbox_host.data_folder import DataFolder
+
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere this would call the real service manager.")
+
+
+@pytest.fixture
+def laptop(laptop):
+    laptop.write("bin/systemctl", f'#!/bin/sh\nexec {sys.executable} -P {systemctl.__file__} "$@"\n').chmod(0o755)
+    laptop.env["PATH"] = str(laptop.home / "bin")
+    yield laptop
+    laptop.threadbox("service", "remove")
+
+
+@on_linux
+def test_the_service_runs_the_server_logs_no_link_and_leaves_the_data(laptop):
+    data = laptop.home / 'my "data" 100% $HOME'
+    assert laptop.threadbox("service", "status").returncode == 1
+
+    for _ in range(2):
+        installed = laptop.threadbox("service", "install", "--data", data, "--port", 0)
+        assert json.loads((data / "credentials.json").read_text())["url"] in installed.stdout, installed.stderr
+
+    assert (laptop.threadbox("service", "status").returncode, (laptop.home / "systemd-enabled").exists()) == (0, True)
+    journal = (laptop.home / "systemd-journal").read_text()
+    assert ("is running at" in journal, "sign-in" in journal) == (True, False)
+    laptop.threadbox("service", "remove")
+    assert not [name for name in laptop.files() if name.endswith((".service", "-enabled", "-pid"))]
+    eventually(DataFolder(data).journal.exists)
+
+
+@on_linux
+def test_it_installs_nothing_over_a_running_server_or_without_a_service_manager(laptop, server):
+    in_use = laptop.threadbox("service", "install", "--data", server.data)
+    (laptop.home / "bin/systemctl").unlink()
+    no_manager = laptop.threadbox("service", "install")
+
+    assert ("Another Threadbox is using" in in_use.stderr, "has no systemctl" in no_manager.stderr) == (True, True)
+    assert not [name for name in laptop.files() if name.endswith(".service")]
+
+
+def test_on_macos_it_is_a_launch_agent_that_is_kept_alive(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    manager = service_managers.for_this_system()
+
+    agent = plistlib.loads(manager.definition(["/a b/python", "<serve>"]).encode())
+
+    assert (agent["ProgramArguments"], agent["KeepAlive"], agent["RunAtLoad"]) == (
+        ["/a b/python", "<serve>"],
+        True,
+        True,
+    )
+    assert manager.file == tmp_path / "Library/LaunchAgents" / f"{agent['Label']}.plist"
