@@ -49,9 +49,8 @@ def connect(agent_client: str, name: str | None, install: bool, data: Path | Non
         changed = installation.install(client, setup, name, chosen.name, **given)
         click.echo(f"{chosen.name} is connected to {client.url}.")
         _list(changed)
-        click.echo(
-            f"\n{setup.obstacle(setup.folder.parent) or setup.next_step}\n\nTo check:  {command_line('doctor', data=data)}"
-        )
+        click.echo(f"\n{setup.obstacle(setup.folder.parent) or setup.next_step}\n")
+        click.echo(f"To check:  {command_line('doctor', data=data)}")
         click.echo(f"To undo:   {command_line('disconnect', agent_client, data=data)}")
         return
     created = client.post("/api/agents", name=name or chosen.name)
