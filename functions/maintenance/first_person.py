@@ -4,10 +4,10 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from threadbox.access.tokens import issue_token
 from threadbox.accounts.sign_in import new_link
-from threadbox.accounts.tokens import issue_token
 from threadbox.api.arguments import Arguments, Id, Name
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.accounts import Person
 from threadbox.model.deployment import Deployment
 from threadbox.store.transaction import Transaction, transact

@@ -4,7 +4,7 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from threadbox.projections.rebuild import rebuild
+from threadbox.background.rebuild_projections import rebuild
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, int]:

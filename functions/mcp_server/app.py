@@ -14,7 +14,7 @@ from registry import all_operations
 from threadbox.api.credentials import Event, authenticated_call
 from threadbox.api.http import Response, body_bytes, lambda_handler, response
 from threadbox.api.operation import Tool
-from threadbox.errors import invalid
+from threadbox.common.errors import invalid
 
 TOOL_SETS: dict[str, Tool] = {"": "full", "all": "full", "inbox": "inbox"}
 

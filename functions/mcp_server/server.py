@@ -8,10 +8,10 @@ from mcp.server import Server, ServerRequestContext
 
 from mcp_server.tools import offered, tool, worth_listing
 from threadbox import __version__
+from threadbox.api.call import Call
 from threadbox.api.http import unexpected
 from threadbox.api.operation import Operation, Tool
-from threadbox.call import Call
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 
 MOST_CHARACTERS = 60_000
 ROOM = 24_000

@@ -6,10 +6,10 @@ from typing import Any
 from mcp import types
 
 from registry import all_operations
+from threadbox.access import permissions
 from threadbox.api.arguments import NOT_FOR_MODELS
 from threadbox.api.operation import Operation, Tool
 from threadbox.model.accounts import Caller
-from threadbox.rules import access
 
 # An agent pays for every byte of a schema in every conversation, and a refusal states a limit when it matters.
 _NOT_WORTH_THE_BYTES = {"$defs", "title", "additionalProperties", "minLength", "maxLength", "minItems", "minimum"}
@@ -20,14 +20,14 @@ def offered(caller: Caller, tool_set: Tool) -> dict[str, Operation[Any]]:
     return {
         name: operation
         for name, operation in all_operations().items()
-        if operation.tool in ("inbox", tool_set) and access.may_call(caller, operation.who)
+        if operation.tool in ("inbox", tool_set) and permissions.may_call(caller, operation.who)
     }
 
 
 def worth_listing(caller: Caller, operation: Operation[Any]) -> bool:
     """Somebody who can only read is not shown what would always be refused."""
     writes = operation.method == "POST" and operation.name not in _FOR_READERS
-    return not writes or any(scope.writable for scope in access.scopes(caller).values())
+    return not writes or any(scope.writable for scope in permissions.scopes(caller).values())
 
 
 @cache

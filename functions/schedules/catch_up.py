@@ -4,9 +4,9 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from threadbox.channels.inbound.missed_messages import bridges_in_use, catch_up
 from threadbox.channels.provider import Rejected
-from threadbox.chats.catching_up import bridges_in_use, catch_up
-from threadbox.logs import logger
+from threadbox.common.logs import logger
 from threadbox.outside import network
 
 

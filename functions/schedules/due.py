@@ -6,12 +6,12 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from threadbox import clock
+from threadbox.background.fire_timers import due_timers, fire
+from threadbox.common import clock
+from threadbox.common.logs import logger
 from threadbox.deliveries.overdue import queue_overdue
-from threadbox.logs import logger
-from threadbox.store.standstill import is_importing
+from threadbox.store.import_check import is_importing
 from threadbox.store.transaction import transact
-from threadbox.threads.due import due_timers, fire
 
 MOST_PER_RUN = 1_000
 

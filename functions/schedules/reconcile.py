@@ -5,8 +5,8 @@ from typing import Any
 from aws_lambda_powertools.metrics import EphemeralMetrics, MetricUnit
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from threadbox.logs import logger
-from threadbox.projections.reconcile import reconcile_slice
+from threadbox.background.reconcile_projections import reconcile_slice
+from threadbox.common.logs import logger
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, int]:

@@ -5,11 +5,11 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
+from threadbox.access import permissions
 from threadbox.model.accounts import PEOPLE, Caller, Person
-from threadbox.rules import access
 from threadbox.search.snapshots import renew_snapshot
 from threadbox.store import ranges
-from threadbox.store.standstill import is_importing
+from threadbox.store.import_check import is_importing
 
 BUDGET_SECONDS = 600
 
@@ -19,6 +19,6 @@ def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, int]:
         return {"renewed": 0}
     deadline = time.monotonic() + BUDGET_SECONDS
     scope_ids = {
-        scope_id for person in ranges.listed(Person, PEOPLE) for scope_id in access.scopes(Caller(person, None))
+        scope_id for person in ranges.listed(Person, PEOPLE) for scope_id in permissions.scopes(Caller(person, None))
     }
     return {"renewed": sum(renew_snapshot(scope_id, deadline) for scope_id in scope_ids if time.monotonic() < deadline)}

@@ -5,9 +5,9 @@ from typing import Any
 from aws_lambda_powertools.utilities.data_classes import DynamoDBStreamEvent
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from threadbox.logs import logger
+from threadbox.common.logs import logger
+from threadbox.deliveries import delivery_queue
 from threadbox.model.record import Key
-from threadbox.store import delivery_queue
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:

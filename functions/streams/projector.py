@@ -5,9 +5,9 @@ from typing import Any
 from aws_lambda_powertools.utilities.data_classes import DynamoDBStreamEvent
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from threadbox.logs import logger
+from threadbox.background.project_thread import project_thread
+from threadbox.common.logs import logger
 from threadbox.model.record import THREAD_PREFIX
-from threadbox.projections.projector import project_thread
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:

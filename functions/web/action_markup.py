@@ -5,7 +5,7 @@ from collections import Counter
 
 from markupsafe import Markup, escape
 
-from threadbox.rules import limits
+from threadbox.common import limits
 from web import markdown
 
 _NAMED = re.compile(r"⟨U\+[0-9A-F]{4,6}⟩")

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
+from threadbox.access import permissions
 from threadbox.api.credentials import Event, authenticated_call
 from threadbox.api.http import Response, form_fields, json_body, lambda_handler, response, unexpected
-from threadbox.errors import Refusal, not_found
-from threadbox.routes import route_pattern
-from threadbox.rules import access
+from threadbox.api.route_syntax import route_pattern
+from threadbox.common.errors import Refusal, not_found
 from web import openapi, sign_in, static_files
 from web.compression import compressed
 from web.pages import composer, inspection, panes, post, review, settings, thread
@@ -64,7 +64,7 @@ def _respond(event: Event) -> Response:
     call = authenticated_call(event)
     if key not in PAGES:
         raise not_found("page or route")
-    access.require_may_call(call.caller, "people")
+    permissions.require_may_call(call.caller, "people")
     return PAGES[key](Visit(call, form_fields(event.raw_query_string) | json_body(event)), **parameters)
 
 

@@ -10,7 +10,7 @@ from pydantic.json_schema import JsonSchemaMode, models_json_schema
 from registry import all_operations
 from threadbox import __version__
 from threadbox.api.operation import Operation
-from threadbox.errors import Code
+from threadbox.common.errors import Code
 
 _REFERENCE = "#/components/schemas/{model}"
 _IDEMPOTENCY_KEY = {

@@ -7,13 +7,13 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from threadbox.agent_clients import AGENT_CLIENTS
+from threadbox.accounts.agent_clients import AGENT_CLIENTS
 from threadbox.api.http import Response, response
+from threadbox.common import ids, text
 from threadbox.files.downloads import PICTURES
-from threadbox.model import ids
-from threadbox.rules import actions, text
 from threadbox.search import documents
 from threadbox.store import bucket
+from threadbox.threads.questions import action_layout
 from web import action_markup, markdown, static_files
 from web.differences import hunks
 
@@ -42,7 +42,7 @@ _templates.globals |= {
     "agent_clients": AGENT_CLIENTS,
     "pictures": PICTURES,
     "hunks": hunks,
-    "actions": actions,
+    "actions": action_layout,
     "action_markup": action_markup,
 }
 _templates.filters |= {

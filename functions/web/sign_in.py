@@ -1,10 +1,10 @@
 """Signing a browser in with a one-time link or code."""
 
+from threadbox.access.tokens import authenticate
 from threadbox.accounts.sign_in import SIGN_IN_LIFETIME, spend
-from threadbox.accounts.tokens import authenticate
 from threadbox.api.credentials import Event, base_url, cookie_name, require_same_origin
 from threadbox.api.http import Response, body_bytes, form_fields
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 from threadbox.store.transaction import transact
 from web.rendering import html, redirect
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from threadbox.api.credentials import Event
 from threadbox.api.http import Response, response
-from threadbox.errors import not_found
+from threadbox.common.errors import not_found
 from web.modules import joined
 
 MEDIA_TYPES = {

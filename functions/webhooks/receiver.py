@@ -3,12 +3,12 @@
 from threadbox.api.credentials import Event
 from threadbox.api.http import Response, body_bytes, form_fields, lambda_handler, response
 from threadbox.channels import registry
+from threadbox.channels.inbound.receive import receive
+from threadbox.channels.protocols.webhook import Webhook
 from threadbox.channels.provider import Rejected
-from threadbox.channels.webhook import Webhook
-from threadbox.chats.receiving import receive
-from threadbox.errors import Refusal, not_found
+from threadbox.common import limits
+from threadbox.common.errors import Refusal, not_found
 from threadbox.outside import network
-from threadbox.rules import limits
 from threadbox.store.transaction import transact
 
 

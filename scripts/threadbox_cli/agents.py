@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from threadbox.model import ids
-from threadbox.rules import names
+from threadbox.common import ids, names
 from threadbox_cli.client import Client, Refused, data_folder
 from threadbox_host.data_folder import write_privately
 

@@ -3,17 +3,17 @@
 import click
 
 from threadbox import __version__
-from threadbox_cli.ask import ask
-from threadbox_cli.exporting import export
-from threadbox_cli.hook import hook
-from threadbox_cli.importing import import_
+from threadbox_cli.hooks.printed.hook_command import hook
 from threadbox_cli.link import link
-from threadbox_cli.send import send
+from threadbox_cli.messages.ask import ask
+from threadbox_cli.messages.send import send
+from threadbox_cli.moves.export_command import export
+from threadbox_cli.moves.import_command import import_
 from threadbox_cli.serve import serve
 from threadbox_cli.setup.connect import connect, disconnect
 from threadbox_cli.setup.doctor import doctor
 from threadbox_cli.setup.service import service
-from threadbox_cli.work import work
+from threadbox_cli.worker.work import work
 
 
 @click.group(

@@ -12,7 +12,7 @@ import click
 
 from threadbox_cli.client import DEFAULT_DATA, Client, Refused, command_line, data_folder, data_option
 from threadbox_host.data_folder import Credentials, DataFolder, FolderInUse
-from threadbox_host.journal import UnreadableJournal
+from threadbox_host.dynamodb.journal import UnreadableJournal
 
 if TYPE_CHECKING:
     from threadbox_host.host import Host
@@ -64,7 +64,7 @@ def serve(
 ) -> None:
     """Run Threadbox on this machine."""
     # These take a second to import, which the other commands should not wait for.
-    from threadbox_cli.demo import fill_with_demo
+    from threadbox_cli.demo.play import fill_with_demo
     from threadbox_host import server
     from threadbox_host.functions import Options
     from threadbox_host.host import Host

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from threadbox_deploy.building import build
-from threadbox_deploy.deploying import Stack
+from threadbox_deploy.build import build
+from threadbox_deploy.deploy import Stack
 from threadbox_host.data_folder import DataFolder
 
 ROOT = Path(__file__).parents[2]

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from threadbox_host.objects import PREFIX
+from threadbox_host.services.objects import PREFIX
 from threadbox_host.template import Template
 
 # Whatever AWS set-up this machine has, no local run may use it. The engine answers before any socket opens.

@@ -7,11 +7,11 @@ import uuid
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from threadbox.errors import Refusal
-from threadbox.routes import route_pattern
+from threadbox.api.route_syntax import route_pattern
+from threadbox.common.errors import Refusal
 from threadbox_host.functions import Functions
 from threadbox_host.messages import Request, Response
-from threadbox_host.objects import PREFIX, Objects
+from threadbox_host.services.objects import PREFIX, Objects
 from threadbox_host.template import DEFAULT_ROUTE, Route
 
 

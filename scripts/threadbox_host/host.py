@@ -10,16 +10,16 @@ from urllib.parse import urlsplit
 
 import httpx2
 
-from threadbox_host import sdk
 from threadbox_host.data_folder import DataFolder
-from threadbox_host.engine import Engine
+from threadbox_host.dynamodb.engine import Engine
+from threadbox_host.dynamodb.journal import Journal
+from threadbox_host.dynamodb.stream import StreamReader
 from threadbox_host.functions import Functions, Options, prepare_process
 from threadbox_host.gateway import Gateway
-from threadbox_host.journal import Journal
-from threadbox_host.objects import Objects
-from threadbox_host.parameters import Parameters
-from threadbox_host.queue import Queue
-from threadbox_host.stream import StreamReader
+from threadbox_host.services import sdk
+from threadbox_host.services.objects import Objects
+from threadbox_host.services.parameters import Parameters
+from threadbox_host.services.queue import Queue
 from threadbox_host.template import Template
 from threadbox_host.transport import GatewayTransport
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 
 Headers = list[tuple[str, str]]
 

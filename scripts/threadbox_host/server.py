@@ -11,11 +11,11 @@ import starlette.responses
 import uvicorn
 from starlette.types import Receive, Scope, Send
 
-from threadbox.errors import Refusal
-from threadbox.rules import limits
+from threadbox.common import limits
+from threadbox.common.errors import Refusal
 from threadbox_host.gateway import Gateway
 from threadbox_host.messages import Request, Response
-from threadbox_host.objects import PREFIX
+from threadbox_host.services.objects import PREFIX
 
 CONCURRENCY = 1000
 """Lambda's default. Each request gets a thread, so open waits hold up nothing."""

@@ -117,7 +117,7 @@ def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
 @pytest.mark.parametrize("check", ["can_read", "can_read_file", "require_write"])
 @pytest.mark.slow
 def test_it_notices_when_a_check_is_removed(box, person, agent, monkeypatch, check):
-    monkeypatch.setattr(f"threadbox.rules.access.{check}", lambda *_: True)
+    monkeypatch.setattr(f"threadbox.access.permissions.{check}", lambda *_: True)
 
     with pytest.raises((AssertionError, Refused)):
         test_nothing_leaks_and_nothing_changes(box, person, agent, "a reader")

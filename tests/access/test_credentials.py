@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from tests.support.actor import OPERATIONS, Actor, refused, sign_in
-from threadbox import clock
+from threadbox.common import clock
 from web import app, static_files
 
 

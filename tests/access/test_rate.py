@@ -1,7 +1,6 @@
 from datetime import UTC, datetime, timedelta
 
-from threadbox import clock
-from threadbox.rules import limits
+from threadbox.common import clock, limits
 
 
 def test_a_token_past_its_rate_is_told_when_to_come_back_and_others_are_not_affected(

@@ -7,8 +7,9 @@ import botocore.handlers
 import pytest
 from moto.server import ThreadedMotoServer
 
+from threadbox.deliveries import delivery_queue
 from threadbox.model.record import Key
-from threadbox.store import bucket, delivery_queue, parameters
+from threadbox.store import bucket, parameters
 from threadbox.store.clients import client
 
 SERVICES = ("s3", "sqs", "ssm")

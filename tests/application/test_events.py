@@ -11,8 +11,8 @@ import pytest
 from tests.fakes.channels import paired
 from tests.fakes.push_service import Subscriber
 from tests.support.box import TEMPLATE, Box
-from threadbox import clock
 from threadbox.channels.registry import CHANNELS
+from threadbox.common import clock
 from threadbox.model.deployment import Deployment, Import
 from threadbox.store import bucket
 from threadbox.store.transaction import transact

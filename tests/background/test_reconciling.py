@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from threadbox.projections import reconcile
+from threadbox.background import reconcile_projections
 
 
 def views(person):
@@ -45,7 +45,7 @@ def test_drift_is_repaired_and_counted(box, person, agent, damage):
 
 
 def test_lost_stream_records_are_made_up_for_a_slice_at_a_time(box, person, agent, monkeypatch):
-    monkeypatch.setattr(reconcile, "SLICE_ITEMS", 10)
+    monkeypatch.setattr(reconcile_projections, "SLICE_ITEMS", 10)
     with box.holding_stream():
         for _ in range(20):
             agent.ask()

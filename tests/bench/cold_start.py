@@ -14,7 +14,7 @@ from tests.bench.in_process import send_event
 from tests.bench.timing import timed
 from tests.fakes.loopback import Fake
 from tests.support.box import TEMPLATE
-from threadbox_deploy.building import build
+from threadbox_deploy.build import build
 
 RUNS = 15
 COMMAND = """

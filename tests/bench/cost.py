@@ -9,8 +9,8 @@ from tests.bench.meter import metered
 from tests.fakes.push_service import PushService
 from tests.support.box import TEMPLATE
 from tests.support.mcp_client import call_over_http
-from threadbox.rules import limits
-from threadbox_cli.work import LONGEST_PAUSE_SECONDS
+from threadbox.common import limits
+from threadbox_cli.worker.work import LONGEST_PAUSE_SECONDS
 
 DAYS, PEOPLE = 30, 100_000
 PER_MILLION = {"write": 0.625, "read": 0.125, "invocation": 0.20, "api": 1.00, "sqs": 0.40}

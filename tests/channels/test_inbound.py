@@ -9,8 +9,8 @@ import pytest
 
 from tests.support.box import Crash, crash
 from tests.support.times import later
-from threadbox.deliveries.sending import deliver
-from threadbox.store import delivery_queue
+from threadbox.background.send_delivery import deliver
+from threadbox.deliveries import delivery_queue
 
 
 def bodies(person, row):

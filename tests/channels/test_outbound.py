@@ -9,7 +9,7 @@ from tests.fakes.loopback import HANG_UP
 from tests.fakes.whatsapp import refusal
 from tests.support.box import Crash, crash, writes
 from tests.support.times import later
-from threadbox.rules.splitting import split, units
+from threadbox.channels.outbound.split_markdown import split, units
 
 
 def started(person, fake):

@@ -129,7 +129,7 @@ def test_a_placeholder_or_a_note_is_never_the_answer(person, agent, whatsapp):
 
 
 def test_media_that_breaks_the_function_does_not_block_the_chat(box, person, whatsapp, monkeypatch):
-    monkeypatch.setattr("threadbox.chats.media.keep_as_file", lambda *_: 1 / 0)
+    monkeypatch.setattr("threadbox.channels.inbound.media.keep_as_file", lambda *_: 1 / 0)
     photo(whatsapp, (200, b"pixels"))
     whatsapp.write("Next")
 

@@ -5,7 +5,7 @@ import re
 
 from tests.fakes.channel import Channel, Shown, new_id
 from tests.fakes.loopback import HANG_UP
-from threadbox import clock
+from threadbox.common import clock
 
 HANDLE, PASSWORD, SECRET = "+15550100001", "pass word&1", "a-long-webhook-secret"
 

@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric import padding
 
 from tests.fakes.channel import Channel, Shown, new_id
 from tests.fakes.signing import rsa_key
-from threadbox import clock
+from threadbox.common import clock
 
 DOMAIN, SENDER = "inbox.example.com", "robin@example.org"
 TOPIC = "arn:aws:sns:eu-west-1:123456789012:mail"

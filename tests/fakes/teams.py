@@ -10,7 +10,7 @@ from jwt.algorithms import RSAAlgorithm
 
 from tests.fakes.channel import Channel, Shown, new_id, utf16_units
 from tests.fakes.signing import rsa_key
-from threadbox import clock
+from threadbox.common import clock
 
 APP_ID, TENANT, BOT, USER = "the-app-id", "the-tenant", "28:the-app-id", "29:robin"
 

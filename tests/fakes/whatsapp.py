@@ -5,7 +5,7 @@ import json
 import re
 
 from tests.fakes.channel import Channel, Shown, new_id, utf16_units
-from threadbox import clock
+from threadbox.common import clock
 
 PHONE, USER_ID, NUMBER_ID = "15550100001", "US.13491208655302741918", "106540352242922"
 

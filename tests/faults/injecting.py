@@ -7,8 +7,8 @@ from datetime import timedelta
 from functools import partial
 
 from tests.support.box import Crash, failure
+from threadbox.deliveries import delivery_queue
 from threadbox.outside import network
-from threadbox.store import delivery_queue
 
 MOST_REMEMBERED = 300
 RESUME = {"pk": {"S": "an empty page"}, "sk": {"S": "an empty page"}}

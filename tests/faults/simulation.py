@@ -16,9 +16,9 @@ from tests.faults.history import History, Write, require
 from tests.faults.injecting import Faults
 from tests.support.actor import Refused
 from tests.support.box import Crash
-from threadbox import clock
-from threadbox.logs import logger
-from threadbox.projections.rebuild import DERIVED
+from threadbox.background.rebuild_projections import DERIVED
+from threadbox.common import clock
+from threadbox.common.logs import logger
 
 DAWN = datetime(2030, 1, 1, tzinfo=UTC)
 RECENT = 8
@@ -31,7 +31,7 @@ def simulate(box, seed, operations, monkeypatch, moves=MOVES):
     draw = random.Random(seed)
     monkeypatch.setattr("secrets.token_hex", lambda size: draw.randbytes(size).hex())
     monkeypatch.setattr("threadbox.store.transaction.FIRST_PAUSE_SECONDS", 0)
-    monkeypatch.setattr("threadbox.accounts.rate.REPORT_EVERY", 10**9)
+    monkeypatch.setattr("threadbox.access.request_rate.REPORT_EVERY", 10**9)
     # Injected faults are logged as errors, at length.
     monkeypatch.setattr(logger, "exception", lambda *_, **__: None)
     with clock.stopped_at(DAWN), PushService() as pushes, paired("whatsapp", box.person) as chat:

@@ -6,11 +6,12 @@ import pytest
 from streams import projector
 from tests.faults.history import Broken, History
 from tests.faults.simulation import simulate
-from threadbox.api import batches, receipts
-from threadbox.deliveries import relays
-from threadbox.rules.signals import Signal
+from threadbox.api import receipts
+from threadbox.channels.outbound import relays
 from threadbox.store import transaction
-from threadbox.threads.opening import open_post
+from threadbox.threads.lifecycle import batches
+from threadbox.threads.load import open_post
+from threadbox.threads.signals.signal_rules import Signal
 
 pytestmark = pytest.mark.slow
 
@@ -62,7 +63,7 @@ def a_resumed_close_ignores_what_has_changed(monkeypatch):
 
 def the_sender_does_not_check_again(monkeypatch):
     monkeypatch.setattr(
-        "threadbox.threads.signalling.uncancelled",
+        "threadbox.threads.signals.current_signals.uncancelled",
         lambda tx, head, post, number, person: Signal(person.person_id, number, frozenset({"request"})),
     )
 

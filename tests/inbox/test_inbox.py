@@ -1,8 +1,8 @@
 import json
 
 from tests.support.actor import refused, thread_ids
-from threadbox import clock
-from threadbox_host import emulator
+from threadbox.common import clock
+from threadbox_host.dynamodb import emulator
 
 SECTIONS = [
     ("stopped", "Stopped on you"),

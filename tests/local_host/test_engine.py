@@ -9,13 +9,13 @@ from pynamodb.exceptions import QueryError
 
 from tests.support.actor import thread_ids
 from tests.support.box import Crash, crash
+from threadbox.background import project_thread
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
-from threadbox.projections import projector
 from threadbox.store import ranges
 from threadbox.store.item import Item
 from threadbox.store.transaction import Conflict, Transaction
-from threadbox_host import emulator
+from threadbox_host.dynamodb import emulator
 
 
 def test_a_write_of_more_than_one_stream_page_is_journaled_whole(box, person, agent):
@@ -57,7 +57,7 @@ def test_a_record_that_keeps_failing_blocks_no_other_thread_and_is_tried_again_a
 ):
     def all_but_poison(thread_id):
         assert not thread_id.startswith("poison")
-        projector.project_thread(thread_id)
+        project_thread.project_thread(thread_id)
 
     with monkeypatch.context() as patched, box.holding_stream():
         patched.setattr("streams.projector.project_thread", all_but_poison)

@@ -11,7 +11,7 @@ from tests.support.actor import refused
 from tests.support.box import Crash
 from tests.support.terminal import run_in_box
 from tests.support.times import from_now, later
-from threadbox.rules import limits
+from threadbox.common import limits
 from threadbox_cli.client import Client
 
 

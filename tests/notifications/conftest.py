@@ -3,7 +3,7 @@ from contextlib import contextmanager
 import pytest
 
 from tests.fakes.receiver import Receiver
-from threadbox import clock
+from threadbox.common import clock
 
 
 @pytest.fixture

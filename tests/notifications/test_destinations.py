@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.fakes.receiver import Receiver
 from tests.support.actor import refused
-from threadbox.rules.destinations import PUSH_SERVICES, may_connect, url_problem
+from threadbox.outside.destination_rules import PUSH_SERVICES, may_connect, url_problem
 
 NOT_PUBLIC = [
     *["10.0.0.1", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0", "224.0.0.1", "192.0.2.1"],

@@ -9,7 +9,7 @@ from tests.fakes.push_service import Subscriber
 from tests.support.actor import Actor, refused
 from tests.support.box import Crash, crash
 from tests.support.times import later
-from threadbox.rules import alerts
+from threadbox.notifications import push_payload
 
 
 def notices(person):
@@ -116,8 +116,10 @@ def test_a_crash_at_any_storage_call_after_the_send_loses_no_signal(box, agent, 
 
 
 def test_our_own_failure_fails_that_message_alone_and_ends_in_dead_letters(box, agent, phone, monkeypatch):
-    alert = alerts.alert
-    monkeypatch.setattr(alerts, "alert", lambda head, *rest: 1 / 0 if head.title == "Poison" else alert(head, *rest))
+    alert = push_payload.alert
+    monkeypatch.setattr(
+        push_payload, "alert", lambda head, *rest: 1 / 0 if head.title == "Poison" else alert(head, *rest)
+    )
     with box.holding_queue():
         agent.ask("Poison"), agent.ask("Fine")
     assert phone.bodies == ["Fine"]

@@ -9,7 +9,7 @@ from tests.simulation.moves import AGENTS, Moves
 from tests.simulation.threads import PERSON, same
 from tests.support.actor import OPERATIONS, Refused, refused, thread_ids
 from tests.support.box import writes
-from threadbox import clock
+from threadbox.common import clock
 
 # These write the thread's head, so the loser of a race decides again, and counts as coming second.
 RACERS = {"send": 10, "post": 3, "answer": 4, "end_question": 1, "close": 3, "undo": 2}

@@ -17,7 +17,7 @@ def test_the_product_agrees_with_the_model_and_with_its_own_rebuild(box, monkeyp
 
 
 def test_the_model_notices_when_names_are_not_case_folded(box, monkeypatch):
-    monkeypatch.setattr("threadbox.rules.names.fold", lambda name: " ".join(name.split()))
+    monkeypatch.setattr("threadbox.common.names.fold", lambda name: " ".join(name.split()))
 
     with pytest.raises(AssertionError):
         Game(box, 0, monkeypatch).play(TURNS)

@@ -14,7 +14,7 @@ def _quickly(box, monkeypatch):
     box.checks_schemas, box.stream_is_held = False, True
     monkeypatch.setattr("threadbox.store.transaction.FIRST_PAUSE_SECONDS", 0)
     # Reporting a rate would add calls to some runs and not to others.
-    monkeypatch.setattr("threadbox.accounts.rate.REPORT_EVERY", 10**9)
+    monkeypatch.setattr("threadbox.access.request_rate.REPORT_EVERY", 10**9)
 
 
 @pytest.fixture

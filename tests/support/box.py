@@ -7,10 +7,10 @@ from tests.support import policies
 from tests.support.actor import Actor
 from threadbox.search import cache as search_cache
 from threadbox.store import parameters
-from threadbox_host import sdk
 from threadbox_host.data_folder import DataFolder
 from threadbox_host.functions import Options
 from threadbox_host.host import Host
+from threadbox_host.services import sdk
 from threadbox_host.template import Template
 
 TEMPLATE = Template()

@@ -12,7 +12,7 @@ from threadbox_cli.main import main
 def run_in_box(actor, *arguments):
     with (
         patch.object(Client, "configured", lambda data: Client(actor.place.host.client(actor.token))),
-        patch("threadbox_cli.exporting.interrupt_on_signals"),
+        patch("threadbox_cli.moves.export_command.interrupt_on_signals"),
     ):
         return CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
 

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from threadbox import clock
+from threadbox.common import clock
 
 
 def later(**duration):

@@ -10,7 +10,7 @@ from tests.fakes.push_service import PushService
 from tests.support.box import TEMPLATE, Box
 from tests.support.furnishing import every_answer, furnish
 from tests.support.terminal import run_in_box
-from threadbox import clock
+from threadbox.common import clock
 from threadbox.model.record import FORMAT
 
 SAMPLE = TEMPLATE.root / f"tests/formats/{FORMAT}.zip"

@@ -19,8 +19,8 @@ from tests.support.actor import Actor, eventually, sign_in
 from tests.support.box import TEMPLATE
 from tests.support.mcp_client import call_over_http
 from tests.support.server import environment
-from threadbox_deploy.building import LAMBDA_PYTHON, build
-from threadbox_deploy.deploying import Stack
+from threadbox_deploy.build import LAMBDA_PYTHON, build
+from threadbox_deploy.deploy import Stack
 from threadbox_deploy.tools import UV
 from threadbox_host.data_folder import DataFolder
 from threadbox_host.gateway import Gateway

@@ -2,16 +2,16 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.accounts.tokens import issue_token
-from threadbox.api.account_views import AgentView, agent_view
+from threadbox.access import permissions
+from threadbox.access.tokens import issue_token
+from threadbox.accounts.account_views import AgentView, agent_view
 from threadbox.api.arguments import LIST, CommandArguments, Id, Name
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import SecretResult
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.common import ids, limits
 from threadbox.model.accounts import Agent
-from threadbox.rules import access, limits
 
 
 class CreateAgent(CommandArguments):
@@ -33,7 +33,7 @@ class AgentCreated(SecretResult):
 def create_agent(call: Call, args: CreateAgent) -> AgentCreated:
     """Make an agent of your own. Its token is shown once."""
     for group_id in args.group_ids or []:
-        access.group(call.caller, group_id, "group_ids")
+        permissions.group(call.caller, group_id, "group_ids")
     agent = Agent(
         agent_id=ids.new_id("a"),
         person_id=call.caller.id,

@@ -4,10 +4,10 @@ from pydantic import Field
 
 from threadbox.accounts.sign_in import new_code, new_link
 from threadbox.api.arguments import CommandArguments
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import SecretResult
-from threadbox.call import Call
 
 
 class LinkCreated(SecretResult):

@@ -1,12 +1,12 @@
 from pydantic import Field
 
+from threadbox.access.tokens import issue_token
 from threadbox.accounts.agents import own_agent
-from threadbox.accounts.tokens import issue_token
 from threadbox.api.arguments import CommandArguments, Id, Name
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import SecretResult
-from threadbox.call import Call
 
 
 class CreateToken(CommandArguments):

@@ -1,10 +1,10 @@
 from threadbox.accounts.people import open_person
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.common.errors import invalid
 
 
 class RemovePerson(CommandArguments):

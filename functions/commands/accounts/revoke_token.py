@@ -1,11 +1,11 @@
-from threadbox.accounts.devices import retire
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import not_found
+from threadbox.common.errors import not_found
 from threadbox.model.accounts import Token
+from threadbox.notifications.devices import retire
 
 
 class RevokeToken(CommandArguments):

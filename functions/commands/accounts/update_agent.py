@@ -2,14 +2,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from threadbox.access import permissions
+from threadbox.accounts.account_views import AgentView, agent_view
 from threadbox.accounts.agents import own_agent
-from threadbox.api.account_views import AgentView, agent_view
 from threadbox.api.arguments import LIST, ONE_OR_LIST, Id, Name, UpdateArguments
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.rules import access, limits
+from threadbox.common import limits
 
 
 class UpdateAgent(UpdateArguments):
@@ -34,7 +35,7 @@ def update_agent(call: Call, args: UpdateAgent) -> AgentUpdated:
     agent = own_agent(call, args.agent_id)
     for field in ("group_ids", "shared_group_ids"):
         for group_id in getattr(args, field) or []:
-            access.group(call.caller, group_id, field)
+            permissions.group(call.caller, group_id, field)
     args.apply_to(agent, "name", "group_ids", "shared_group_ids")
     call.tx.put(agent)
     return AgentUpdated(agent=agent_view(agent))

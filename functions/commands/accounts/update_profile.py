@@ -5,18 +5,18 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, Field, model_validator
 
+from threadbox.access import permissions
+from threadbox.accounts.account_views import ProfileView, profile_view
 from threadbox.accounts.agents import own_agent
-from threadbox.api.account_views import ProfileView, profile_view
 from threadbox.api.arguments import ONE_OR_LIST, Arguments, Id, Name, UpdateArguments
-from threadbox.api.channel_arguments import Channel
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.channels.channel_arguments import Channel
+from threadbox.common.errors import invalid
+from threadbox.deliveries import pauses
 from threadbox.model.accounts import Caller, EscalationRule, Person, QuietHours
-from threadbox.rules import access
-from threadbox.threads import holds
 
 
 def _time_zone(given: str) -> str:
@@ -73,7 +73,7 @@ def update_profile(call: Call, args: UpdateProfile) -> ProfileUpdated:
     person = call.tx.expect(call.caller.person.key)
     agent = call.tx.expect(call.caller.agent.key) if call.caller.agent else None
     if args.payload().keys() - {"name"}:
-        access.require_may_call(call.caller, "people")
+        permissions.require_may_call(call.caller, "people")
     if args.default_agent_id:
         own_agent(call, args.default_agent_id, "default_agent_id")
     args.apply_to(person, "time_zone", "default_agent_id")
@@ -82,7 +82,7 @@ def update_profile(call: Call, args: UpdateProfile) -> ProfileUpdated:
     if args.empties("escalation") or args.escalation:
         person.escalation = args.escalation.rule(person, call.now) if args.escalation else None
     if (person.time_zone, person.quiet_hours) != (call.caller.person.time_zone, call.caller.person.quiet_hours):
-        holds.review(call.tx, person.person_id)
+        pauses.review(call.tx, person.person_id)
     args.apply_to(agent or person, "name")
     call.tx.put(agent or person)
     return ProfileUpdated(**dict(profile_view(Caller(person, agent))))

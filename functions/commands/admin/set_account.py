@@ -2,14 +2,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from threadbox.accounts.account_views import PersonView, person_view
 from threadbox.accounts.people import open_person
-from threadbox.api.account_views import PersonView, person_view
 from threadbox.api.arguments import ONE_OR_LIST, Id, UpdateArguments
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.threads import holds
+from threadbox.deliveries import pauses
 
 
 class SetAccount(UpdateArguments):
@@ -30,7 +30,7 @@ def set_account(call: Call, args: SetAccount) -> AccountSet:
     person = open_person(call, args.person_id)
     args.apply_to(person, "locked", "quota_bytes")
     call.tx.put(person)
-    holds.review(call.tx, person.person_id)
+    pauses.review(call.tx, person.person_id)
     return AccountSet(person=person_view(call.caller, person))
 
 

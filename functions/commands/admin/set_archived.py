@@ -1,16 +1,17 @@
 from pydantic import Field
 
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
-from threadbox.errors import not_found
+from threadbox.common.errors import not_found
 from threadbox.model.activity import LifecycleChange
 from threadbox.model.head import Head
-from threadbox.threads import log, rounds
-from threadbox.threads.opening import find_thread
+from threadbox.threads import log
+from threadbox.threads.load import find_thread
+from threadbox.threads.thread_views import ThreadView, thread_view
+from threadbox.threads.work import rounds
 
 
 class SetArchived(CommandArguments):

@@ -1,13 +1,13 @@
 from datetime import timedelta
 
+from threadbox.accounts.inspection_records import Inspection
 from threadbox.accounts.people import open_person
 from threadbox.api.arguments import CommandArguments, Description, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.model import ids
-from threadbox.model.inspections import Inspection
+from threadbox.common import ids
 
 LASTS = timedelta(hours=1)
 

@@ -1,14 +1,13 @@
 from datetime import datetime
 
 from threadbox.api.arguments import CommandArguments
-from threadbox.api.channel_arguments import Channel
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import SecretResult
-from threadbox.call import Call
-from threadbox.channels import registry
-from threadbox.chats import pairing
-from threadbox.errors import invalid
+from threadbox.channels import pairing, registry
+from threadbox.channels.channel_arguments import Channel
+from threadbox.common.errors import invalid
 from threadbox.outside import setups
 
 

@@ -1,9 +1,9 @@
 from threadbox.api.arguments import CommandArguments
-from threadbox.api.channel_arguments import Channel
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
+from threadbox.channels.channel_arguments import Channel
 from threadbox.outside import setups
 
 

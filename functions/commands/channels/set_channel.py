@@ -1,12 +1,12 @@
 from pydantic import Field
 
-from threadbox.api.channel_arguments import Channel
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.api.setup_arguments import SetupArguments
-from threadbox.call import Call
 from threadbox.channels import registry
+from threadbox.channels.channel_arguments import Channel
 from threadbox.outside import setups
 
 

@@ -1,10 +1,10 @@
 from threadbox.api.arguments import CommandArguments
-from threadbox.api.channel_arguments import Channel
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.chats import pairing
+from threadbox.channels import pairing
+from threadbox.channels.channel_arguments import Channel
 
 
 class UnpairChannel(CommandArguments):

@@ -1,10 +1,10 @@
+from threadbox.access import permissions
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.rules import access
-from threadbox.threads.opening import open_context
+from threadbox.threads.load import open_context
 
 
 class DeleteContext(CommandArguments):
@@ -15,7 +15,7 @@ class DeleteContext(CommandArguments):
 def delete_context(call: Call, args: DeleteContext) -> Result:
     """Delete a context. Its threads lose their chip and work as before."""
     context = open_context(call, args.context_id)
-    access.require_write(call.caller, context.scope_id)
+    permissions.require_write(call.caller, context.scope_id)
     call.tx.delete(context)
     return Result()
 

@@ -2,16 +2,19 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
+from threadbox.access import permissions
 from threadbox.api.arguments import NOT_BLANK, ONE_OR_LIST, Id, Name, Title, UpdateArguments
-from threadbox.api.context_views import ContextView, context_view
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import invalid
-from threadbox.model.contexts import Context
-from threadbox.rules import access, limits, placing, projects
-from threadbox.threads.opening import open_context
+from threadbox.common import limits
+from threadbox.common.errors import invalid
+from threadbox.threads import project_rules
+from threadbox.threads.contexts.context_records import Context
+from threadbox.threads.contexts.context_views import ContextView, context_view
+from threadbox.threads.load import open_context
+from threadbox.threads.routing import placement_rules
 
 
 class PutContext(UpdateArguments):
@@ -30,7 +33,7 @@ class ContextPut(Result):
 def _new(call: Call, args: PutContext) -> Context:
     if args.title is None:
         raise invalid("title", "required for a new context. Add it.")
-    scope_id, project = placing.place(call.caller, args.group_id, args.project)
+    scope_id, project = placement_rules.place(call.caller, args.group_id, args.project)
     return Context(
         context_id=Context.new_id(scope_id, project.id), scope_id=scope_id, project=project, title=args.title
     )
@@ -40,12 +43,12 @@ def _new(call: Call, args: PutContext) -> Context:
 def put_context(call: Call, args: PutContext) -> ContextPut:
     """Record the page, file or pull request that threads are about. Pass its context_id when you write."""
     context = open_context(call, args.context_id) if args.context_id else _new(call, args)
-    access.require_write(call.caller, context.scope_id)
-    if args.group_id and access.scopes_to_read(call.caller, args.group_id) != [context.scope_id]:
+    permissions.require_write(call.caller, context.scope_id)
+    if args.group_id and permissions.scopes_to_read(call.caller, args.group_id) != [context.scope_id]:
         raise invalid("group_id", "a context stays where it was made. Make another there.")
     args.apply_to(context, "title", "link")
     if args.project:
-        context.project = projects.named(call.caller, args.project)
+        context.project = project_rules.named(call.caller, args.project)
     call.tx.put(context)
     call.scopes_used.add(context.scope_id)
     return ContextPut(context=context_view(call, context))

@@ -3,16 +3,16 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox.api.arguments import NOT_BLANK, Body, CommandArguments, Id, Title
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.results import ThreadResult
-from threadbox.api.thread_views import thread_view
-from threadbox.call import Call
 from threadbox.model.seen import Mark
-from threadbox.rules.placing import Place
-from threadbox.threads.opening import open_post
-from threadbox.threads.posting import Content, append_post, require_postable
-from threadbox.threads.starting import start_child
+from threadbox.threads.load import open_post
+from threadbox.threads.posts.append import Content, append_post, require_postable
+from threadbox.threads.routing.placement_rules import Place
+from threadbox.threads.start import start_child
+from threadbox.threads.thread_results import ThreadResult
+from threadbox.threads.thread_views import thread_view
 
 
 class CreateSubthread(CommandArguments):

@@ -3,18 +3,19 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox.api.arguments import ONE_OR_LIST, CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import invalid, not_found
+from threadbox.common import limits
+from threadbox.common.errors import invalid, not_found
+from threadbox.inbox.looks import look
 from threadbox.model.activity import Position
 from threadbox.model.seen import Mark
-from threadbox.rules import activity_ids, limits
 from threadbox.threads import log
-from threadbox.threads.looking import look
-from threadbox.threads.opening import open_thread
-from threadbox.threads.seen import SeenSet
+from threadbox.threads.load import open_thread
+from threadbox.threads.read_state import activity_ids
+from threadbox.threads.read_state.seen_sets import SeenSet
 
 MOST_CHUNKS = 90
 

@@ -3,15 +3,15 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox.api.arguments import CommandArguments, Count, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.results import ThreadResult
-from threadbox.api.thread_views import thread_view
-from threadbox.call import Call
-from threadbox.rules import lifecycle, limits
-from threadbox.threads import settling
-from threadbox.threads.opening import open_thread
-from threadbox.threads.posting import require_postable
+from threadbox.common import limits
+from threadbox.threads.lifecycle import lifecycle_rules, settle
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.append import require_postable
+from threadbox.threads.thread_results import ThreadResult
+from threadbox.threads.thread_views import thread_view
 
 
 class ReopenDiscussion(CommandArguments):
@@ -26,8 +26,8 @@ def reopen_discussion(call: Call, args: ReopenDiscussion) -> ThreadResult:
     it again. For a closed thread, use restore_thread."""
     head = open_thread(call, args.thread_id)
     require_postable(call, head)
-    lifecycle.require_settled(head, True, args.expected_lifecycle_version)
-    settling.reopen(call, head, args.reason)
+    lifecycle_rules.require_settled(head, True, args.expected_lifecycle_version)
+    settle.reopen(call, head, args.reason)
     return ThreadResult(thread=thread_view(call, head))
 
 

@@ -6,16 +6,15 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from threadbox.api.arguments import NOT_BLANK, ONE_LINE, CommandArguments
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import Refusal, invalid
-from threadbox.files import keeping
-from threadbox.files.opening import open_file
-from threadbox.model import ids
+from threadbox.common import ids, limits
+from threadbox.common.errors import Refusal, invalid
+from threadbox.files import storage
+from threadbox.files.load_file import open_file
 from threadbox.model.files import Attachment, File
-from threadbox.rules import limits
 from threadbox.store import bucket
 
 _MEDIA_TYPE = re.compile(r"[a-z0-9][\w.+-]*/[a-z0-9][\w.+-]*", re.ASCII)
@@ -88,7 +87,7 @@ def create_upload(call: Call, args: CreateUpload) -> UploadCreated:
     media_type = args.media_type or mimetypes.guess_type(args.name)[0] or "application/octet-stream"
     attachment = Attachment(file_id=ids.new_id("f"), name=args.name, media_type=media_type, size=_size(args))
     person = call.caller.person
-    keeping.keep(
+    storage.keep(
         call.tx,
         person,
         File(attachment=attachment, person_id=person.person_id, uploader_id=call.caller.id, created_at=call.now),

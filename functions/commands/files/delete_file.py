@@ -1,11 +1,11 @@
+from threadbox.access import permissions
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.files import keeping
-from threadbox.files.opening import open_file
-from threadbox.rules import access
+from threadbox.files import storage
+from threadbox.files.load_file import open_file
 from threadbox.store import bucket
 
 
@@ -21,9 +21,9 @@ def _remove_bytes(call: Call, args: DeleteFile, result: Result) -> None:
 def delete_file(call: Call, args: DeleteFile) -> Result:
     """Delete a file of yours or your agents' for good. Posts and revisions stay, and show it as deleted."""
     file = open_file(call, args.file_id)
-    access.require_owns_file(call.caller, file)
+    permissions.require_owns_file(call.caller, file)
     if not file.deleted:
-        keeping.discard(call.tx, file)
+        storage.discard(call.tx, file)
     return Result()
 
 

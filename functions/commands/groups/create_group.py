@@ -1,11 +1,11 @@
+from threadbox.accounts.account_views import GroupView
 from threadbox.accounts.groups import set_role
-from threadbox.api.account_views import GroupView
 from threadbox.api.arguments import CommandArguments, Name
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.accounts import Group
 
 

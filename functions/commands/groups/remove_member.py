@@ -1,12 +1,12 @@
+from threadbox.access import permissions
 from threadbox.accounts.groups import open_group, set_role
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import not_found
+from threadbox.common.errors import not_found
 from threadbox.model.accounts import Person
-from threadbox.rules import access
 
 
 class RemoveMember(CommandArguments):
@@ -22,7 +22,7 @@ def remove_member(call: Call, args: RemoveMember) -> Result:
         # Whoever has left must still be able to replay this.
         call.scopes_used.clear()
     else:
-        access.require_manages(call.caller, group)
+        permissions.require_manages(call.caller, group)
     if args.person_id not in group.member_ids:
         raise not_found("member", "person_id")
     set_role(call.tx, group, call.tx.expect(Person.at(args.person_id)), None)

@@ -1,15 +1,15 @@
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.accounts.groups import open_group, set_role
 from threadbox.accounts.people import open_person
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.common.errors import invalid
 from threadbox.model.accounts import Role
-from threadbox.rules import access
 
 
 class SetMember(CommandArguments):
@@ -22,7 +22,7 @@ class SetMember(CommandArguments):
 def set_member(call: Call, args: SetMember) -> Result:
     """Add a person to a group that you own, or change their role. They can read all of its threads."""
     group = open_group(call, args.group_id)
-    access.require_manages(call.caller, group)
+    permissions.require_manages(call.caller, group)
     person = open_person(call, args.person_id)
     if person.person_id == group.owner_id and args.role != "member":
         raise invalid("role", "a group's owner stays a member.")

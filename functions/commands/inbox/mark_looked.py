@@ -1,14 +1,14 @@
 from pydantic import Field
 
 from threadbox.api.arguments import CommandArguments, Count, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
+from threadbox.inbox.looks import look
 from threadbox.model.head import Head
-from threadbox.model.readers import Reader
-from threadbox.threads.looking import look
-from threadbox.threads.opening import open_thread, reader_of
+from threadbox.threads.load import open_thread, reader_of
+from threadbox.threads.read_state.reader_records import Reader
 
 
 class MarkLooked(CommandArguments):

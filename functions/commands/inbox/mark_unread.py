@@ -1,9 +1,9 @@
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.threads.opening import open_thread, reader_of
+from threadbox.threads.load import open_thread, reader_of
 
 
 class MarkUnread(CommandArguments):

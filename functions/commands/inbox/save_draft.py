@@ -4,16 +4,16 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from threadbox.api.arguments import ONE_OR_LIST, Body, CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.post_arguments import Answers
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.model.readers import Draft
-from threadbox.rules import limits, sizes
-from threadbox.threads import requests
-from threadbox.threads.opening import open_thread
-from threadbox.threads.posting import posting_keys
+from threadbox.common import limits, sizes
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.append import posting_keys
+from threadbox.threads.questions import requests
+from threadbox.threads.questions.question_arguments import Answers
+from threadbox.threads.read_state.reader_records import Draft
 
 
 class SaveDraft(CommandArguments):

@@ -3,14 +3,14 @@ from datetime import datetime
 from pydantic import Field
 
 from threadbox.api.arguments import CommandArguments, Id, Time
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.rules import times
-from threadbox.threads import holds
-from threadbox.threads.opening import open_thread, reader_of
-from threadbox.threads.snoozing import snooze
+from threadbox.common import times
+from threadbox.deliveries import pauses
+from threadbox.inbox.snoozes import snooze
+from threadbox.threads.load import open_thread, reader_of
 
 
 class SnoozeThread(CommandArguments):
@@ -30,7 +30,7 @@ def snooze_thread(call: Call, args: SnoozeThread) -> Snoozed:
     if args.until:
         times.require_ahead(args.until, call.now, "until")
     snooze(call.tx, head, reader_of(call.tx, head.thread_id, call.caller.id), args.until)
-    holds.review(call.tx, call.caller.id)
+    pauses.review(call.tx, call.caller.id)
     return Snoozed(thread_id=head.thread_id, until=args.until)
 
 

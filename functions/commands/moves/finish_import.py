@@ -2,16 +2,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.accounts import moves
 from threadbox.api.arguments import CommandArguments, Count, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 from threadbox.model.accounts import Person
 from threadbox.model.deployment import Deployment
-from threadbox.rules import moving
+from threadbox.moves import move_rules, under_way
 from threadbox.store import parameters
 
 
@@ -29,15 +28,15 @@ class ImportFinished(Result):
 @command("/api/imports/{archive_id}/finish", who="admins", during_moves=True)
 def finish_import(call: Call, args: FinishImport) -> ImportFinished:
     """For `threadbox import`. Your tokens and sign-ins become those of the archive's first person."""
-    progress, deployment = moves.open_import(call, args.archive_id), call.tx.expect(Deployment.at())
+    progress, deployment = under_way.open_import(call, args.archive_id), call.tx.expect(Deployment.at())
     person = call.tx.get(Person.at(args.first_person_id))
     if progress.items != args.items or person is None:
         raise Refusal("version_conflict", f"The import is at item {progress.items}. Run it again.", "items")
-    keys = {name: key for name, key in args.keys.items() if name in moving.KEYS}
+    keys = {name: key for name, key in args.keys.items() if name in move_rules.KEYS}
     for name, key in keys.items():
         parameters.write_once(f"keys/{name}", key)
     if person.person_id != deployment.first_person_id:
-        moves.become(call.tx, call.tx.expect(Person.at(deployment.first_person_id)), person)
+        under_way.become(call.tx, call.tx.expect(Person.at(deployment.first_person_id)), person)
     progress.finished, deployment.first_person_id = True, person.person_id
     call.tx.put(deployment)
     return ImportFinished(keys_not_taken=[name for name, key in keys.items() if parameters.key(name).hex() != key])

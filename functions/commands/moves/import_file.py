@@ -1,13 +1,13 @@
 from pydantic import Field
 
-from threadbox.accounts import moves
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import not_found
+from threadbox.common.errors import not_found
 from threadbox.model.files import File
+from threadbox.moves import under_way
 from threadbox.store import bucket
 
 
@@ -24,7 +24,7 @@ class FileAwaited(Result):
 @command("/api/imports/{archive_id}/files/{file_id}", who="admins", during_moves=True, keeps_receipt=False)
 def import_file(call: Call, args: ImportFile) -> FileAwaited:
     """For `threadbox import`: where to put the bytes of a file whose item has been imported."""
-    moves.open_import(call, args.archive_id)
+    under_way.open_import(call, args.archive_id)
     if (file := call.tx.get(File.at(args.file_id))) is None:
         raise not_found("file", "file_id")
     url = None if bucket.exists(file.object_name) else bucket.upload_url(file.object_name, file.attachment.size)

@@ -2,17 +2,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.accounts import moves
 from threadbox.api.arguments import CommandArguments, Count, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import Refusal, invalid
+from threadbox.common import limits
+from threadbox.common.errors import Refusal, invalid
 from threadbox.model.deployment import Deployment
 from threadbox.model.record import Record
-from threadbox.rules import limits, moving
-from threadbox.rules.archived_items import ArchivedItem
+from threadbox.moves import move_rules, under_way
+from threadbox.moves.archived_items import ArchivedItem
 
 
 class ImportItems(CommandArguments):
@@ -26,7 +26,7 @@ def _record(item: ArchivedItem, field: str) -> Record:
         record = item.record()
     except (ValueError, RecursionError):
         raise invalid(field, "is not an item that this Threadbox knows.") from None
-    if not moving.may_be_imported(record):
+    if not move_rules.may_be_imported(record):
         raise invalid(field, "is of a kind that no archive holds.")
     return record
 
@@ -35,7 +35,7 @@ def _record(item: ArchivedItem, field: str) -> Record:
 def import_items(call: Call, args: ImportItems) -> Result:
     """For `threadbox import`. From the first batch until finish_import, the deployment does nothing else."""
     records = [_record(item, f"items.{index}") for index, item in enumerate(args.items)]
-    progress = moves.import_of(call, args.archive_id)
+    progress = under_way.import_of(call, args.archive_id)
     if progress.finished or args.position + len(records) <= progress.items:
         return Result(replayed=True)
     if args.position != progress.items:

@@ -3,13 +3,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.accounts import moves
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
 from threadbox.model.deployment import Deployment
+from threadbox.moves import under_way
 
 
 class PauseForExport(CommandArguments):
@@ -20,7 +20,7 @@ class PauseForExport(CommandArguments):
 @command("/api/exports/{export_id}/pause", who="admins", during_moves=True)
 def pause_for_export(call: Call, args: PauseForExport) -> Result:
     """For `threadbox export`, when the data keeps changing under it: other commands answer busy for a while."""
-    moves.open_export(call, args.export_id)
+    under_way.open_export(call, args.export_id)
     deployment = call.tx.expect(Deployment.at())
     deployment.paused_until = call.now + timedelta(seconds=args.seconds) if args.seconds else None
     call.tx.put(deployment)

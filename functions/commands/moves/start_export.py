@@ -1,17 +1,17 @@
 from datetime import timedelta
 
 from threadbox import __version__
+from threadbox.accounts.inspection_records import EVERYBODY, Inspection
 from threadbox.api.arguments import CommandArguments
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import SecretResult
-from threadbox.call import Call
-from threadbox.errors import Refusal
-from threadbox.model import ids
+from threadbox.common import ids
+from threadbox.common.errors import Refusal
 from threadbox.model.deployment import Deployment
-from threadbox.model.inspections import Inspection
 from threadbox.model.record import FORMAT
-from threadbox.rules import moving
+from threadbox.moves import move_rules
 from threadbox.store import parameters
 
 LIFETIME = timedelta(days=1)
@@ -37,7 +37,7 @@ def start_export(call: Call, args: CommandArguments) -> ExportStarted:
     export = Inspection(
         inspection_id=ids.new_id("x"),
         admin=call.caller.participant,
-        person=moving.EVERYBODY,
+        person=EVERYBODY,
         reason="An export",
         started_at=call.now,
         ends_at=call.now + LIFETIME,
@@ -48,7 +48,7 @@ def start_export(call: Call, args: CommandArguments) -> ExportStarted:
         format=FORMAT,
         release=__version__,
         first_person_id=deployment.first_person_id,
-        keys={name: parameters.key(name).hex() for name in moving.KEYS},
+        keys={name: parameters.key(name).hex() for name in move_rules.KEYS},
     )
 
 

@@ -3,23 +3,22 @@ from typing import Annotated, get_args
 from pydantic import AfterValidator, ConfigDict, Field
 
 from threadbox.api.arguments import Arguments, CommandArguments, Name
-from threadbox.api.device_views import DeviceView, Kinds, device_view
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import invalid
-from threadbox.model import ids
+from threadbox.common import ids, limits
+from threadbox.common.errors import invalid
 from threadbox.model.accounts import Device, SignalKind
 from threadbox.model.subscriptions import PushAddress
-from threadbox.outside import network, push_contact, web_push
-from threadbox.rules import destinations, limits
+from threadbox.notifications.device_views import DeviceView, Kinds, device_view
+from threadbox.outside import destination_rules, network, push_contact, web_push
 
 Base64 = Annotated[str, Field(max_length=200, pattern=r"^[A-Za-z0-9_+/-]+=*$")]
 
 
 def _endpoint(url: str) -> str:
-    if problem := network.url_problem(url, destinations.PUSH_SERVICES):
+    if problem := network.url_problem(url, destination_rules.PUSH_SERVICES):
         raise ValueError(problem)
     return url
 

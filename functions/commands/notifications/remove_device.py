@@ -1,9 +1,9 @@
-from threadbox.accounts.devices import open_device, retire
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
+from threadbox.notifications.devices import open_device, retire
 
 
 class RemoveDevice(CommandArguments):

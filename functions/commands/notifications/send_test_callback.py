@@ -1,13 +1,13 @@
 import secrets
 
-from threadbox.accounts.subscribers import open_subscription
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.common.errors import invalid
 from threadbox.model.deliveries import Callback
+from threadbox.notifications.subscribers import open_subscription
 
 
 class SendTestCallback(CommandArguments):

@@ -1,12 +1,12 @@
 import secrets
 
-from threadbox.accounts.devices import open_device
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
 from threadbox.model.deliveries import Push
+from threadbox.notifications.devices import open_device
 
 
 class SendTestPush(CommandArguments):

@@ -3,19 +3,19 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from threadbox.access import permissions
 from threadbox.accounts.agents import own_agent
 from threadbox.api.arguments import ONE_OR_LIST, CommandArguments, Id, Name
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import SecretResult
-from threadbox.call import Call
-from threadbox.errors import invalid
-from threadbox.model import ids
+from threadbox.common import ids, limits
+from threadbox.common.errors import invalid
 from threadbox.model.accounts import Caller, Token
 from threadbox.model.subscriptions import ActivityKind, Filters, Subscription
 from threadbox.outside import network, standard_webhooks
-from threadbox.rules import access, limits
-from threadbox.threads.opening import open_thread
+from threadbox.threads.load import open_thread
 
 
 def _url(given: str) -> str:
@@ -50,12 +50,12 @@ def subscribe(call: Call, args: Subscribe) -> Subscribed:
     """Have activity that you can read sent to a URL from now on, signed by the Standard Webhooks scheme."""
     person, subscriber = call.tx.expect(call.caller.person.key), call
     if args.agent_id and args.agent_id != call.caller.id:
-        access.require_may_call(call.caller, "people")
+        permissions.require_may_call(call.caller, "people")
         subscriber = replace(call, caller=Caller(person, own_agent(call, args.agent_id)))
     if args.thread_id:
         open_thread(subscriber, args.thread_id)
     filters = Filters(
-        scope_id=access.scopes_to_read(subscriber.caller, args.group_id)[0] if args.group_id else None,
+        scope_id=permissions.scopes_to_read(subscriber.caller, args.group_id)[0] if args.group_id else None,
         **args.model_dump(include={"thread_id", "tag", "kinds", "mentions_only", "include_own"}),
     )
     person.subscriptions += 1

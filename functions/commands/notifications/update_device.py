@@ -1,10 +1,10 @@
-from threadbox.accounts.devices import open_device
 from threadbox.api.arguments import CommandArguments, Id, Name
-from threadbox.api.device_views import DeviceView, Kinds, device_view
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
+from threadbox.notifications.device_views import DeviceView, Kinds, device_view
+from threadbox.notifications.devices import open_device
 
 
 class UpdateDevice(CommandArguments):

@@ -1,16 +1,16 @@
 from pydantic import Field
 
 from threadbox.api.arguments import Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
-from threadbox.api.notification_views import notification_of
 from threadbox.api.operation import command
-from threadbox.api.post_arguments import PostArguments
-from threadbox.api.post_views import post_view
-from threadbox.api.results import PostResult
-from threadbox.call import Call
-from threadbox.rules import preparing
-from threadbox.threads.opening import open_thread
-from threadbox.threads.posting import append_post, posting_keys, require_postable
+from threadbox.preparation import proposal_rules
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.append import append_post, posting_keys, require_postable
+from threadbox.threads.posts.post_arguments import PostArguments
+from threadbox.threads.posts.post_views import post_view
+from threadbox.threads.signals.push_status import notification_of
+from threadbox.threads.thread_results import PostResult
 
 
 class ContinueThread(PostArguments):
@@ -27,7 +27,7 @@ def continue_thread(call: Call, args: ContinueThread) -> PostResult:
     head = open_thread(call, args.thread_id)
     content = args.content(context_id=args.context_id, assignee_id=None if head.work.assignee else args.assignee)
     require_postable(call, head)
-    preparing.require_may_continue(call.caller, head)
+    proposal_rules.require_may_continue(call.caller, head)
     post = append_post(call, head, content, keep_draft=True)
     return PostResult(post=post_view(call, post), notification=notification_of(call, head, post))
 

@@ -5,16 +5,17 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox.api.arguments import NOT_BLANK, Body, CommandArguments, Id, Name
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
+from threadbox.common import text
 from threadbox.model.head import Head
 from threadbox.outside import chat_model, setups
 from threadbox.outside.chat_model import ChatModel, Unusable
-from threadbox.rules import preparing, text
-from threadbox.search.related import related_threads
+from threadbox.preparation import proposal_rules
+from threadbox.preparation.related_threads import related_threads
+from threadbox.threads.thread_views import ThreadView, thread_view
 
 
 class PrepareThread(CommandArguments):
@@ -33,7 +34,9 @@ class Prepared(Result):
 def _related(model: ChatModel, body: str, candidates: list[Head]) -> Head | None:
     try:
         return (
-            preparing.chosen(model.complete(*preparing.matching(body, candidates)), candidates) if candidates else None
+            proposal_rules.chosen(model.complete(*proposal_rules.matching(body, candidates)), candidates)
+            if candidates
+            else None
         )
     except Unusable:
         return None
@@ -50,7 +53,7 @@ def prepare_thread(call: Call, args: PrepareThread) -> Prepared:
     with ThreadPoolExecutor() as threads:
         matched = threads.submit(_related, model, args.body, candidates)
         try:
-            title, description = preparing.title_and_description(model.complete(*preparing.naming(args.body)))
+            title, description = proposal_rules.title_and_description(model.complete(*proposal_rules.naming(args.body)))
         except Unusable as error:
             return plain(problem=str(error))
     if title is None:

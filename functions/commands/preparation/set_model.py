@@ -1,8 +1,8 @@
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.api.setup_arguments import SetupArguments
-from threadbox.call import Call
 from threadbox.outside import chat_model, setups
 from threadbox.outside.chat_model import ChatModel
 

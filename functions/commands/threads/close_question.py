@@ -3,14 +3,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from threadbox.api.arguments import ONE_LINE, CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.post_arguments import QuestionKey
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.rules import limits, questions
-from threadbox.threads import requests
-from threadbox.threads.opening import open_post, post_keys
+from threadbox.common import limits
+from threadbox.threads.load import open_post, post_keys
+from threadbox.threads.questions import question_rules, requests
+from threadbox.threads.questions.question_arguments import QuestionKey
 
 
 class CloseQuestion(CommandArguments):
@@ -29,8 +29,8 @@ class QuestionClosed(Result):
 def close_question(call: Call, args: CloseQuestion) -> QuestionClosed:
     """Withdraw your question once you no longer need the answer. Called by the person asked, it dismisses it."""
     head, post = open_post(call, args.post_id)
-    state = questions.ending_by(call.caller, post)
-    keys = questions.keys_to_close(post, args.key, call.now)
+    state = question_rules.ending_by(call.caller, post)
+    keys = question_rules.keys_to_close(post, args.key, call.now)
     for key in keys:
         requests.end_unanswered(call.tx, head, post, key, state, call.caller.participant, args.reason)
     return QuestionClosed(post_id=post.post_id, keys=[key for key in keys if key], state=state)

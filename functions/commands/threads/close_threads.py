@@ -3,16 +3,16 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from threadbox.api.arguments import ONE_OR_LIST, CommandArguments, Id
-from threadbox.api.batches import Turn, run_batch
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import batch_command
 from threadbox.api.receipts import Request
 from threadbox.api.results import Result
-from threadbox.api.thread_views import CloseReceipt
-from threadbox.call import Call
+from threadbox.common import limits
 from threadbox.model.record import Value
-from threadbox.rules import limits
-from threadbox.threads import closing
+from threadbox.threads.lifecycle import close
+from threadbox.threads.lifecycle.batches import Turn, run_batch
+from threadbox.threads.thread_views import CloseReceipt
 
 
 class CloseThreads(CommandArguments):
@@ -32,15 +32,15 @@ class ThreadsClosed(Result):
 
 
 def _close_one(call: Call, turn: Turn) -> str | None:
-    reason = closing.why_not_close(call, turn.head)
+    reason = close.why_not_close(call, turn.head)
     if reason == "already_closed" and not turn.changed:
-        closing.delete_row(call, turn.head)
+        close.delete_row(call, turn.head)
     if reason:
         return reason
     # The retry of a close that was cut off must not end work that has resumed since.
     if turn.changed:
         return "changed"
-    closing.close(call, turn.head, turn.request_id)
+    close.close(call, turn.head, turn.request_id)
     return None
 
 

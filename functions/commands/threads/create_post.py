@@ -1,16 +1,17 @@
 from pydantic import Field
 
 from threadbox.api.arguments import Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
-from threadbox.api.notification_views import notification_of
 from threadbox.api.operation import command
-from threadbox.api.post_arguments import Answers, PostArguments
-from threadbox.api.post_views import post_view
-from threadbox.api.results import PostResult
-from threadbox.call import Call
-from threadbox.threads.opening import open_thread
-from threadbox.threads.posting import append_post, posting_keys
-from threadbox.threads.sessions import record_send
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.append import append_post, posting_keys
+from threadbox.threads.posts.post_arguments import PostArguments
+from threadbox.threads.posts.post_views import post_view
+from threadbox.threads.questions.question_arguments import Answers
+from threadbox.threads.signals.push_status import notification_of
+from threadbox.threads.thread_results import PostResult
+from threadbox.threads.waits.agent_sessions import record_send
 
 
 class CreatePost(PostArguments):

@@ -1,20 +1,21 @@
 from pydantic import Field
 
 from threadbox.api.arguments import Description, Id, Name, Tags, Title
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
-from threadbox.api.notification_views import Notification, notification_of
 from threadbox.api.operation import command
-from threadbox.api.post_arguments import PostArguments
-from threadbox.api.post_views import PostView, post_view
-from threadbox.api.results import PostResult
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
-from threadbox.errors import invalid
-from threadbox.rules import placing, text
-from threadbox.rules.cursor import Cursor
-from threadbox.threads.opening import open_context
-from threadbox.threads.posting import append_post, opening_of
-from threadbox.threads.starting import start_thread
+from threadbox.common import text
+from threadbox.common.errors import invalid
+from threadbox.threads.load import open_context
+from threadbox.threads.posts.append import append_post, opening_of
+from threadbox.threads.posts.post_arguments import PostArguments
+from threadbox.threads.posts.post_views import PostView, post_view
+from threadbox.threads.routing import placement_rules
+from threadbox.threads.signals.push_status import Notification, notification_of
+from threadbox.threads.start import start_thread
+from threadbox.threads.thread_results import PostResult
+from threadbox.threads.thread_views import ThreadView, thread_view
+from threadbox.threads.waits.cursor import Cursor
 
 
 class CreateTopic(PostArguments):
@@ -49,7 +50,7 @@ def create_topic(call: Call, args: CreateTopic) -> TopicCreated:
         args = args.model_copy(update={"body": (args.description or "").strip() or args.title})
     content = None if args.is_blank else args.content(context_id=args.context_id, assignee_id=args.assignee)
     origin = open_context(call, args.context_id).origin if args.context_id else None
-    place = placing.place(call.caller, args.group_id, args.project, origin)
+    place = placement_rules.place(call.caller, args.group_id, args.project, origin)
 
     head = start_thread(call, place, args.title or text.first_line(opening_of(call, content) if content else ""))
     head.description, head.category, head.tags = args.description, args.category, args.tags

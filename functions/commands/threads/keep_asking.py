@@ -1,15 +1,14 @@
 from pydantic import Field
 
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.post_views import QuestionView, question_views
 from threadbox.api.results import Result
-from threadbox.call import Call
 from threadbox.model.questions import Answer
-from threadbox.rules import questions
-from threadbox.threads import question_leases
-from threadbox.threads.opening import open_post, post_keys
+from threadbox.threads.load import open_post, post_keys
+from threadbox.threads.questions import question_leases, question_rules
+from threadbox.threads.questions.question_views import QuestionView, question_views
 
 
 class KeepAsking(CommandArguments):
@@ -33,7 +32,7 @@ class StillAsking(Result):
 def keep_asking(call: Call, args: KeepAsking) -> StillAsking:
     """Renew the leases of the questions in your post, and collect their answers. Call it until none is open."""
     head, post = open_post(call, args.post_id)
-    questions.require_asker(call.caller, post)
+    question_rules.require_asker(call.caller, post)
     question_leases.renew(call.tx, post)
     answers, unread_reply = question_leases.collect(call, head, post)
     return StillAsking(questions=question_views(post), answers=answers, unread_reply=unread_reply)

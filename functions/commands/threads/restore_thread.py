@@ -1,12 +1,12 @@
+from threadbox.access import permissions
 from threadbox.api.arguments import CommandArguments, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.results import ThreadResult
-from threadbox.api.thread_views import thread_view
-from threadbox.call import Call
-from threadbox.rules import access
-from threadbox.threads import closing
-from threadbox.threads.opening import open_thread
+from threadbox.threads.lifecycle import close
+from threadbox.threads.load import open_thread
+from threadbox.threads.thread_results import ThreadResult
+from threadbox.threads.thread_views import thread_view
 
 
 class RestoreThread(CommandArguments):
@@ -17,9 +17,9 @@ class RestoreThread(CommandArguments):
 def restore_thread(call: Call, args: RestoreThread) -> ThreadResult:
     """Reopen a closed thread without posting in it. An open thread stays as it is."""
     head = open_thread(call, args.thread_id)
-    access.require_write(call.caller, head.scope_id)
+    permissions.require_write(call.caller, head.scope_id)
     if head.close:
-        closing.restore(call, head)
+        close.restore(call, head)
     return ThreadResult(thread=thread_view(call, head))
 
 

@@ -5,29 +5,31 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from threadbox.api.arguments import NOT_FOR_MODELS, Id, Name, Title
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
-from threadbox.api.notification_views import Notification, checked_again, notification_of
 from threadbox.api.operation import command
-from threadbox.api.post_arguments import PostArguments
-from threadbox.api.post_views import QuestionView, earlier_view, post_url, question_views
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import Refusal, invalid
-from threadbox.model import ids
+from threadbox.common import ids, limits, names, text
+from threadbox.common.errors import Refusal, invalid
 from threadbox.model.accounts import Agent, Caller
 from threadbox.model.activity import Post
-from threadbox.model.contexts import Context
 from threadbox.model.files import File
 from threadbox.model.head import Project
-from threadbox.model.readers import Reader
 from threadbox.model.record import Key, Record
-from threadbox.model.sessions import Mailbox, Watcher
 from threadbox.model.work import Outcome
-from threadbox.rules import limits, names, projects, routing, text
-from threadbox.threads.opening import open_context, open_post, reader_of
-from threadbox.threads.posting import append_post, opening_of, posting_keys
-from threadbox.threads.routing import follow, route_keys
-from threadbox.threads.sessions import record_send, session_of
+from threadbox.threads import project_rules
+from threadbox.threads.contexts.context_records import Context
+from threadbox.threads.load import open_context, open_post, reader_of
+from threadbox.threads.posts.append import append_post, opening_of, posting_keys
+from threadbox.threads.posts.post_arguments import PostArguments
+from threadbox.threads.posts.post_views import earlier_view, post_url
+from threadbox.threads.questions.question_views import QuestionView, question_views
+from threadbox.threads.read_state.reader_records import Reader
+from threadbox.threads.routing import routing_rules
+from threadbox.threads.routing.follow_route import follow, route_keys
+from threadbox.threads.signals.push_status import Notification, checked_again, notification_of
+from threadbox.threads.waits.agent_sessions import record_send, session_of
+from threadbox.threads.waits.session_records import Mailbox, Watcher
 
 
 class SendMessage(PostArguments):
@@ -59,14 +61,14 @@ class SendMessage(PostArguments):
     def unaddressed(self) -> bool:
         return not (self.reply_to or self.task_id or self.agent_session) and self.thread is None
 
-    def address(self) -> routing.Address:
+    def address(self) -> routing_rules.Address:
         """Checks only the arguments that routing goes by, since the others are ignored."""
         name = None if self.task_id or self.thread is None else self.thread.strip()
         if self.task_id and not (self.client and self.request_id):
             raise invalid("request_id" if self.client else "client", "required with task_id. Add it.")
         if name is not None and not names.is_name(name):
             raise invalid("thread", names.NAME_RULE)
-        return routing.Address(self.agent_session, name, self.client, self.task_id, self.project, self.group_id)
+        return routing_rules.Address(self.agent_session, name, self.client, self.task_id, self.project, self.group_id)
 
 
 class MessageSent(Result):
@@ -109,7 +111,9 @@ def _first_reads(call: Call, args: SendMessage) -> list[Key[Record]]:
         keys += [Post.at(*replied), *_in_thread(call, args, replied[0])]
     elif not args.unaddressed:
         with suppress(Refusal):
-            keys += route_keys(routing.route(call.caller, args.address(), Context.likely_origin(args.context_id or "")))
+            keys += route_keys(
+                routing_rules.route(call.caller, args.address(), Context.likely_origin(args.context_id or ""))
+            )
     return keys
 
 
@@ -135,7 +139,7 @@ def send_message(call: Call, args: SendMessage) -> MessageSent:
         address = args.address()
         title = args.subject or text.first_line(opening_of(call, content))
         origin = open_context(call, args.context_id).origin if args.context_id else None
-        route = routing.route(call.caller, address, origin)
+        route = routing_rules.route(call.caller, address, origin)
         head = follow(call, route, title, address.thread_name, lambda thread_id: _in_thread(call, args, thread_id))
 
     if args.outcome:
@@ -152,7 +156,7 @@ def send_message(call: Call, args: SendMessage) -> MessageSent:
         post_id=post.post_id,
         new_thread=not head.rev,
         thread_name=head.thread_name,
-        project=projects.as_called_by(call.caller, head.project),
+        project=project_rules.as_called_by(call.caller, head.project),
         agent_session=args.agent_session,
         questions=question_views(post),
         unread_reply=replied_to and head.last_reply > reader_of(call.tx, head.thread_id, call.caller.id).handed,

@@ -3,15 +3,15 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from threadbox.api.arguments import LIST, Arguments, CommandArguments, Count, Id
-from threadbox.api.batches import Turn, run_batch
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import batch_command
 from threadbox.api.receipts import Request
 from threadbox.api.results import Result
-from threadbox.call import Call
+from threadbox.common import limits
 from threadbox.model.record import Value
-from threadbox.rules import lifecycle, limits
-from threadbox.threads import closing
+from threadbox.threads.lifecycle import close, lifecycle_rules
+from threadbox.threads.lifecycle.batches import Turn, run_batch
 
 
 class Closure(Arguments):
@@ -41,9 +41,9 @@ def undo_close(call: Call, args: UndoClose, request: Request) -> CloseUndone:
 
     def undo_one(call: Call, turn: Turn) -> str | None:
         closure = args.closures[turn.index]
-        if not lifecycle.can_undo(turn.head, closure.request_id, closure.version):
+        if not lifecycle_rules.can_undo(turn.head, closure.request_id, closure.version):
             return "stale_receipt"
-        closing.restore(call, turn.head)
+        close.restore(call, turn.head)
         return None
 
     batch = run_batch(call, request, [closure.thread_id for closure in args.closures], undo_one)

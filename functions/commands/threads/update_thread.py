@@ -3,17 +3,18 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from threadbox.api.arguments import NOT_BLANK, ONE_OR_LIST, Count, Description, Id, Name, Tags, Title, UpdateArguments
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.results import ThreadResult
-from threadbox.api.thread_views import thread_view
-from threadbox.call import Call
-from threadbox.errors import Refusal
+from threadbox.common import names
+from threadbox.common.errors import Refusal
 from threadbox.model.activity import TagChange
-from threadbox.rules import names
-from threadbox.threads import log, work
-from threadbox.threads.opening import open_thread
-from threadbox.threads.posting import require_postable
+from threadbox.threads import log
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.append import require_postable
+from threadbox.threads.thread_results import ThreadResult
+from threadbox.threads.thread_views import thread_view
+from threadbox.threads.work import assignment
 
 
 class UpdateThread(UpdateArguments):
@@ -39,9 +40,9 @@ def update_thread(call: Call, args: UpdateThread) -> ThreadResult:
     before = head.model_copy()
     args.apply_to(head, "title", "description", "category", "tags")
     if args.empties("assignee"):
-        work.unassign(call, head)
+        assignment.unassign(call, head)
     elif args.assignee:
-        work.assign(call, head, args.assignee)
+        assignment.assign(call, head, args.assignee)
     if head != before:
         head.version += 1
         call.tx.put(head)

@@ -9,19 +9,19 @@ from pydantic import Field
 
 from threadbox.api import paging
 from threadbox.api.arguments import CommandArguments, LeaseSeconds, Seconds
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.post_views import PostView, earlier_view, post_view
 from threadbox.api.results import Result
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.common import ids, limits, sizes
 from threadbox.model.head import Head
 from threadbox.model.record import Value
-from threadbox.rules import limits, queue, sizes
-from threadbox.rules.cursor import Cursor
-from threadbox.threads import rounds, waiting, work
-from threadbox.threads.opening import open_thread
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.post_views import PostView, earlier_view, post_view
+from threadbox.threads.thread_views import ThreadView, thread_view
+from threadbox.threads.waits import next_event
+from threadbox.threads.waits.cursor import Cursor
+from threadbox.threads.work import assignment, queue_rules, rounds
 
 
 class ClaimWork(CommandArguments):
@@ -63,11 +63,11 @@ class WorkClaimed(Result):
 def _claim(call: Call, head: Head, lease_seconds: int) -> RoundView:
     """Takes as much input as one result holds. The rest waits for the next round."""
     call = replace(call, room=call.room - sizes.weight(thread_view(call, head)))
-    posts, same_posts = itertools.tee(work.queued_posts(head))
+    posts, same_posts = itertools.tee(assignment.queued_posts(head))
     views, _ = paging.fill(posts, partial(post_view, call), limits.PAGE, call.room)
     inputs = list(islice(same_posts, len(views)))
-    work.set_work(call.tx, head, queue.claimed(head.work, inputs, lease_seconds, call.now))
-    waiting.hand_over(call, inputs)
+    assignment.set_work(call.tx, head, queue_rules.claimed(head.work, inputs, lease_seconds, call.now))
+    next_event.hand_over(call, inputs)
     return RoundView(
         round_id=ids.round_id(head.thread_id, head.work.rounds),
         thread=thread_view(call, head),
@@ -84,7 +84,7 @@ def claim_work(call: Call, args: ClaimWork) -> WorkClaimed:
     for offer in islice(rounds.offers(call), rounds.OFFERS_PER_CLAIM):
         head = open_thread(call, offer.thread_id)
         rounds.lapse_if_due(call.tx, head)
-        if queue.can_be_claimed_by(head.work, call.caller.id):
+        if queue_rules.can_be_claimed_by(head.work, call.caller.id):
             return WorkClaimed(round=_claim(call, head, args.lease_seconds))
     return WorkClaimed(round=None)
 

@@ -3,16 +3,17 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox.api.arguments import NOT_BLANK, Body, CommandArguments, Id, Title
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.results import ThreadResult
-from threadbox.api.thread_views import thread_view
-from threadbox.call import Call
-from threadbox.rules import placing, text
-from threadbox.threads import delegation
-from threadbox.threads.opening import open_thread
-from threadbox.threads.posting import Content, append_post
-from threadbox.threads.sessions import record_send
+from threadbox.common import text
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.append import Content, append_post
+from threadbox.threads.routing import placement_rules
+from threadbox.threads.thread_results import ThreadResult
+from threadbox.threads.thread_views import thread_view
+from threadbox.threads.waits.agent_sessions import record_send
+from threadbox.threads.work import delegation
 
 
 class DelegateWork(CommandArguments):
@@ -33,7 +34,7 @@ def delegate_work(call: Call, args: DelegateWork) -> WorkDelegated:
     """Hand part of a thread's work to another agent, in a child thread. Its summary is posted in the parent:
     wait_for_reply there returns delegated_done."""
     parent = open_thread(call, args.thread_id)
-    place = placing.beside(call.caller, parent, args.group_id)
+    place = placement_rules.beside(call.caller, parent, args.group_id)
     child = delegation.delegate(call, parent, place, args.title or text.first_line(args.body))
     append_post(call, child, Content(args.body, assignee_id=args.assignee))
     return WorkDelegated(thread=thread_view(call, child), cursor=str(record_send(call, args.agent_session, parent)))

@@ -3,12 +3,11 @@ from datetime import datetime
 from pydantic import Field
 
 from threadbox.api.arguments import CommandArguments, Id, LeaseSeconds
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.rules import queue
-from threadbox.threads import rounds, work
+from threadbox.threads.work import assignment, queue_rules, rounds
 
 
 class ExtendWork(CommandArguments):
@@ -25,8 +24,8 @@ class WorkExtended(Result):
 def extend_work(call: Call, args: ExtendWork) -> WorkExtended:
     """Renew a round's lease. round_over means that it lapsed or was cancelled: stop working."""
     head = rounds.open_round(call, args.round_id)
-    work.set_work(call.tx, head, queue.extended(head.work, args.lease_seconds, call.now))
-    return WorkExtended(round_id=args.round_id, lease_until=queue.ready_at(head.work))
+    assignment.set_work(call.tx, head, queue_rules.extended(head.work, args.lease_seconds, call.now))
+    return WorkExtended(round_id=args.round_id, lease_until=queue_rules.ready_at(head.work))
 
 
 handler = http_handler(extend_work)

@@ -3,17 +3,17 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox.api.arguments import Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
-from threadbox.api.notification_views import notification_of
 from threadbox.api.operation import command
-from threadbox.api.post_arguments import PostArguments
-from threadbox.api.post_views import post_view
-from threadbox.api.results import PostResult
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
-from threadbox.rules import limits, text
-from threadbox.threads import rounds
-from threadbox.threads.posting import opening_of
+from threadbox.common import limits, text
+from threadbox.threads.posts.append import opening_of
+from threadbox.threads.posts.post_arguments import PostArguments
+from threadbox.threads.posts.post_views import post_view
+from threadbox.threads.signals.push_status import notification_of
+from threadbox.threads.thread_results import PostResult
+from threadbox.threads.thread_views import ThreadView, thread_view
+from threadbox.threads.work import rounds
 
 
 class FinishWork(PostArguments):

@@ -1,7 +1,7 @@
-from threadbox.api.account_views import ProfileView, profile_view
+from threadbox.accounts.account_views import ProfileView, profile_view
 from threadbox.api.arguments import Arguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.call import Call
 
 
 @query("/api/profile", tool="full")

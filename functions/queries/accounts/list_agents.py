@@ -1,9 +1,9 @@
+from threadbox.accounts.account_views import AgentView, agent_view
 from threadbox.api import paging
-from threadbox.api.account_views import AgentView, agent_view
 from threadbox.api.arguments import PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
 from threadbox.model.accounts import Agent
 from threadbox.store import ranges
 

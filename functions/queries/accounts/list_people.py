@@ -1,11 +1,11 @@
 from functools import partial
 
+from threadbox.accounts.account_views import PersonView, person_view
 from threadbox.api import paging
-from threadbox.api.account_views import PersonView, person_view
 from threadbox.api.arguments import PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
 from threadbox.model.accounts import PEOPLE, Person
 from threadbox.store import ranges
 

@@ -1,13 +1,13 @@
 from queries.discussions.list_subthreads import list_subthreads
 from queries.threads.list_posts import ListPosts, Posts, list_posts
-from threadbox.accounts.inspecting import as_inspected
+from threadbox.accounts.inspection import as_inspected
 from threadbox.api.arguments import Id
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.api.thread_lists import ListedThread
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
-from threadbox.rules import limits
-from threadbox.threads.opening import open_thread
+from threadbox.catalog.thread_lists import ListedThread
+from threadbox.common import limits
+from threadbox.threads.load import open_thread
+from threadbox.threads.thread_views import ThreadView, thread_view
 
 
 class InspectPosts(ListPosts):

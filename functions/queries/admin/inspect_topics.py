@@ -1,10 +1,10 @@
 from queries.threads.list_topics import ListTopics, list_topics
-from threadbox.accounts.inspecting import as_inspected
+from threadbox.accounts.inspection import as_inspected
 from threadbox.api.arguments import Id
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.api.thread_lists import ListedThread
-from threadbox.call import Call
+from threadbox.catalog.thread_lists import ListedThread
 
 
 class InspectTopics(ListTopics):

@@ -1,10 +1,10 @@
+from threadbox.access import permissions
+from threadbox.accounts.inspection_records import EVERYBODY, INSPECTIONS, Inspection
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
-from threadbox.model.inspections import INSPECTIONS, Inspection
-from threadbox.rules import access, moving
 from threadbox.store import ranges
 
 
@@ -15,6 +15,6 @@ def list_inspections(call: Call, args: PageArguments) -> Page[Inspection]:
     shown = (
         each
         for each in inspections
-        if access.may_call(call.caller, "admins") or each.person.id in (call.caller.id, moving.EVERYBODY.id)
+        if permissions.may_call(call.caller, "admins") or each.person.id in (call.caller.id, EVERYBODY.id)
     )
     return paging.page(shown, lambda each: each, args.limit, call.room)

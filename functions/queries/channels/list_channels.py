@@ -2,17 +2,17 @@ from datetime import datetime
 
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
 from threadbox.api.setup_arguments import SettingView, setting_views
-from threadbox.call import Call
 from threadbox.channels import registry
 from threadbox.model.record import Value
-from threadbox.model.setups import Setup
 from threadbox.outside import setups
-from threadbox.rules import access
+from threadbox.outside.setup_records import Setup
 
 
 class PairingView(Value):
@@ -43,7 +43,7 @@ def _view(call: Call, channel: str) -> ChannelView:
         pairing=PairingView.model_validate(dict(paired)) if paired else None,
         awaits_code=channel in call.caller.person.pairing_codes,
         webhook_url=f"{call.base_url}/webhooks/{channel}",
-        settings=setting_views(kind, values) if access.may_call(call.caller, "admins") else [],
+        settings=setting_views(kind, values) if permissions.may_call(call.caller, "admins") else [],
     )
 
 

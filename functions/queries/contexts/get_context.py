@@ -1,9 +1,9 @@
 from threadbox.api.arguments import Arguments, Id
-from threadbox.api.context_views import ContextView, context_view
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.call import Call
 from threadbox.model.record import Value
-from threadbox.threads.opening import open_context
+from threadbox.threads.contexts.context_views import ContextView, context_view
+from threadbox.threads.load import open_context
 
 
 class GetContext(Arguments):

@@ -1,15 +1,15 @@
 from functools import partial
 from itertools import chain
 
+from threadbox.access import permissions
 from threadbox.api import paging
 from threadbox.api.arguments import Id, PageArguments
-from threadbox.api.context_views import ContextView, context_view
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
-from threadbox.model.contexts import Context
-from threadbox.rules import access
 from threadbox.store import ranges
+from threadbox.threads.contexts.context_records import Context
+from threadbox.threads.contexts.context_views import ContextView, context_view
 
 
 class ListContexts(PageArguments):
@@ -23,6 +23,6 @@ def list_contexts(call: Call, args: ListContexts) -> Page[ContextView]:
     # An id starts with its scope's, so scope after scope is also the order of the ids.
     contexts = chain.from_iterable(
         ranges.partition(Context, Context.partition(scope_id), after=after, page_size=args.limit + 1)
-        for scope_id in sorted(access.scopes_to_read(call.caller, args.group_id))
+        for scope_id in sorted(permissions.scopes_to_read(call.caller, args.group_id))
     )
     return paging.page(contexts, partial(context_view, call), args.limit, call.room)

@@ -1,13 +1,13 @@
 from threadbox.api.arguments import Arguments, Count, Id
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.api.revision_views import RevisionView, revision_view
-from threadbox.call import Call
-from threadbox.errors import not_found
+from threadbox.common.errors import not_found
 from threadbox.model.record import Value
 from threadbox.model.seen import Mark
-from threadbox.rules import activity_ids
-from threadbox.threads.editing import revision_at
-from threadbox.threads.opening import open_post
+from threadbox.threads.load import open_post
+from threadbox.threads.posts.edit import revision_at
+from threadbox.threads.posts.revision_views import RevisionView, revision_view
+from threadbox.threads.read_state import activity_ids
 
 
 class GetRevision(Arguments):

@@ -1,14 +1,14 @@
 from pydantic import Field
 
 from threadbox.api.arguments import Arguments, Id
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.call import Call
 from threadbox.model.activity import Post
 from threadbox.model.record import Value
-from threadbox.threads.mentions import mentions_of, unseen_among
-from threadbox.threads.opening import open_thread
-from threadbox.threads.requests import waiting_for
-from threadbox.threads.seen import MOST_COUNTED, SeenSet
+from threadbox.threads.load import open_thread
+from threadbox.threads.mentions.mention import mentions_of, unseen_among
+from threadbox.threads.questions.requests import waiting_for
+from threadbox.threads.read_state.seen_sets import MOST_COUNTED, SeenSet
 
 
 class GetUnseen(Arguments):

@@ -2,13 +2,13 @@ from functools import partial
 
 from threadbox.api import paging
 from threadbox.api.arguments import Id, PageArguments
-from threadbox.api.lifecycle_views import EventView, event_view
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
 from threadbox.model.activity import LifecycleChange, TagChange, ThreadEvent
 from threadbox.store import ranges
-from threadbox.threads.opening import open_thread
+from threadbox.threads.lifecycle.lifecycle_views import EventView, event_view
+from threadbox.threads.load import open_thread
 
 
 class ListLifecycle(PageArguments):

@@ -1,24 +1,24 @@
 from datetime import datetime
 from functools import partial
 
+from threadbox.access import permissions
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.api.post_views import current_name, post_url
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.catalog.catalog_rules import Archived, Filter
+from threadbox.common import ids
 from threadbox.model.accounts import Participant
 from threadbox.model.head import Head
-from threadbox.model.mentions import Mention
 from threadbox.model.record import Value
 from threadbox.model.seen import Mark
-from threadbox.rules import access
-from threadbox.rules.catalog import Archived, Filter
 from threadbox.store import ranges
-from threadbox.threads.opening import open_post, open_thread
-from threadbox.threads.posting import preview_of
-from threadbox.threads.seen import SeenSet
+from threadbox.threads.load import open_post, open_thread
+from threadbox.threads.mentions.mention_records import Mention
+from threadbox.threads.posts.append import preview_of
+from threadbox.threads.posts.post_views import current_name, post_url
+from threadbox.threads.read_state.seen_sets import SeenSet
 
 
 class ListMentions(PageArguments):
@@ -62,7 +62,7 @@ def list_mentions(call: Call, args: ListMentions) -> Page[MentionView]:
     """The posts that mention you, the latest first. Once you have dealt with one, pass its activity_id to mark_seen."""
 
     def wanted(mention: Mention) -> bool:
-        if not access.can_read(call.caller, mention.scope_id):
+        if not permissions.can_read(call.caller, mention.scope_id):
             return False
         seen = SeenSet(call.tx, mention.thread_id, call.caller.id)
         call.tx.prefetch(Head.at(mention.thread_id), *seen.keys([Mark(mention.seq, mention.since)]))

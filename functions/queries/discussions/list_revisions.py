@@ -2,12 +2,12 @@ from functools import partial
 
 from threadbox.api import paging
 from threadbox.api.arguments import Count, Id, PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page, PageCursor
-from threadbox.api.revision_views import RevisionView, revision_view
-from threadbox.call import Call
-from threadbox.threads.editing import revisions_after
-from threadbox.threads.opening import open_post
+from threadbox.threads.load import open_post
+from threadbox.threads.posts.edit import revisions_after
+from threadbox.threads.posts.revision_views import RevisionView, revision_view
 
 
 class ListRevisions(PageArguments):

@@ -3,15 +3,15 @@ from contextlib import suppress
 from pydantic import Field
 
 from threadbox.api.arguments import Arguments, Count, Id
-from threadbox.api.file_views import AttachmentView, file_view
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.api.post_views import part_of
-from threadbox.call import Call
+from threadbox.common import limits
+from threadbox.common.sizes import weight
 from threadbox.files.downloads import download_url
-from threadbox.files.opening import open_file
-from threadbox.rules import limits
-from threadbox.rules.sizes import weight
+from threadbox.files.file_views import AttachmentView, file_view
+from threadbox.files.load_file import open_file
 from threadbox.store import bucket
+from threadbox.threads.posts.post_views import part_of
 
 
 class GetFile(Arguments):

@@ -4,10 +4,10 @@ from pydantic import Field
 
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
-from threadbox.api.file_views import AttachmentView, file_view
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
+from threadbox.files.file_views import AttachmentView, file_view
 from threadbox.model.files import File, Usage
 from threadbox.store import ranges
 

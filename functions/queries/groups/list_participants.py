@@ -1,13 +1,14 @@
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.accounts.groups import readers_in
 from threadbox.api import paging
 from threadbox.api.arguments import Id, PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
+from threadbox.common import names
 from threadbox.model.accounts import Participant, Role
-from threadbox.rules import access, names
 
 
 class ListParticipants(PageArguments):
@@ -24,14 +25,14 @@ class ParticipantView(Participant):
 def list_participants(call: Call, args: ListParticipants) -> Page[ParticipantView]:
     """The people and agents whom you can mention or delegate to, by name."""
     found: dict[str, ParticipantView] = {}
-    for scope_id in access.scopes_to_read(call.caller, args.group_id):
+    for scope_id in permissions.scopes_to_read(call.caller, args.group_id):
         for each in readers_in(call, scope_id):
             person_id = each.person.person_id
             blank = ParticipantView(**dict(each.participant), person_id=person_id, role="reader", assignable=False)
             view = found.setdefault(each.id, blank)
-            if access.can_write(each, scope_id):
+            if permissions.can_write(each, scope_id):
                 view.role = "member"
                 view.assignable |= bool(
-                    each.agent and access.may_direct(call.caller.person.person_id, each.agent, scope_id)
+                    each.agent and permissions.may_direct(call.caller.person.person_id, each.agent, scope_id)
                 )
     return paging.sorted_page(found.values(), lambda each: names.order(each.name, each.id), args, call.room)

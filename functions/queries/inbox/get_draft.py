@@ -1,14 +1,11 @@
-from threadbox.api.arguments import (
-    Arguments,
-    Id,
-)
-from threadbox.api.draft_views import DraftView, draft_view
+from threadbox.api.arguments import Arguments, Id
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.call import Call
-from threadbox.model.readers import Draft
+from threadbox.inbox.draft_views import DraftView, draft_view
 from threadbox.model.record import Value
-from threadbox.threads.opening import open_thread
-from threadbox.threads.posting import posting_keys
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.append import posting_keys
+from threadbox.threads.read_state.reader_records import Draft
 
 
 class GetDraft(Arguments):

@@ -2,17 +2,17 @@ from typing import Literal
 
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.api.arguments import Count, Limit, PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import PageCursor
-from threadbox.call import Call
-from threadbox.model import ids
-from threadbox.model.counts import catalog_of
-from threadbox.model.feeds import Feed
-from threadbox.model.inbox import inbox_of
+from threadbox.common import ids, limits
+from threadbox.inbox import feeds
+from threadbox.inbox.counts.count_records import catalog_of
+from threadbox.inbox.feed_records import Feed
+from threadbox.inbox.row_records import inbox_of
 from threadbox.model.record import Value
-from threadbox.projections import feeds
-from threadbox.rules import access, limits
 
 
 class ListChanges(PageArguments):
@@ -40,7 +40,7 @@ class Changes(Value):
 def list_changes(call: Call, args: ListChanges) -> Changes:
     """Which threads changed after the cursor. Without one, it returns a cursor for now: get it before you load."""
     caller = call.caller
-    watched = [*([] if caller.agent else [inbox_of(caller.id)]), *map(catalog_of, sorted(access.scopes(caller)))]
+    watched = [*([] if caller.agent else [inbox_of(caller.id)]), *map(catalog_of, sorted(permissions.scopes(caller)))]
     epoch = ids.digest(caller.id, watched)[:8]
     call.tx.prefetch(*map(Feed.at, watched))
     current = [call.tx.get_or(Feed(of=of, changed_at=call.now)) for of in watched]
@@ -60,7 +60,7 @@ def list_changes(call: Call, args: ListChanges) -> Changes:
         cursor.positions[index] += len(changes)
         kind: Literal["row", "thread"] = "row" if feed.of == inbox_of(caller.id) else "thread"
         for change in changes:
-            if access.can_read(caller, change.scope_id):
+            if permissions.can_read(caller, change.scope_id):
                 changed[feed.of, change.thread_id] = Changed(kind=kind, thread_id=change.thread_id)
     more = cursor != now
     return Changes(

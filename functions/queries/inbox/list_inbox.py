@@ -7,18 +7,21 @@ from pydantic import Field
 
 from threadbox.api import paging
 from threadbox.api.arguments import WORDS, Id, Name, PageArguments, Query
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page, PageCursor, SortKey
-from threadbox.api.row_views import row_view
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.common import limits, text
+from threadbox.common.errors import invalid
+from threadbox.inbox import section_rules
+from threadbox.inbox.counts import tally_rules
+from threadbox.inbox.counts.read_counts import read_counts
+from threadbox.inbox.read_rows import InboxReading, flat_order
+from threadbox.inbox.row_records import InboxEntry, Lane, Row, Section, inbox_of
+from threadbox.inbox.row_views import row_view
 from threadbox.model.head import CHAT
-from threadbox.model.inbox import InboxEntry, Lane, Row, Section, inbox_of
 from threadbox.model.messages import Source
 from threadbox.model.record import Value
-from threadbox.projections.counts import read_counts
-from threadbox.projections.inbox import InboxReading, flat_order
-from threadbox.rules import limits, projects, sections, tallies, text
+from threadbox.threads import project_rules
 
 Order = Literal["sections", "newest", "oldest"]
 
@@ -72,11 +75,13 @@ class _Listing:
         wanted = (self.cursor.section if self.cursor else self.args.section) in (None, key)
         rows, last, count = self._page(lanes, partial(self.reading.ranked, lanes), wanted=wanted)
         next_cursor = str(InboxCursor(section=key, after=last.order)) if last else None
-        return InboxSection(key=key, title=sections.TITLES[key], count=count, items=rows, next_cursor=next_cursor)
+        return InboxSection(key=key, title=section_rules.TITLES[key], count=count, items=rows, next_cursor=next_cursor)
 
     def flat(self, sources: list[Source]) -> Inbox:
         lanes = [
-            lane for lane in self.lanes if not sections.is_history(lane) and self.args.section in (None, lane.section)
+            lane
+            for lane in self.lanes
+            if not section_rules.is_history(lane) and self.args.section in (None, lane.section)
         ]
         rows, last, count = self._page(
             lanes, partial(self.reading.flat, lanes, oldest_first=self.args.order == "oldest")
@@ -98,7 +103,7 @@ class _Listing:
 
     def _matches(self, entry: InboxEntry) -> bool:
         return not self.args.query or text.has_every_word(
-            sections.words(row_view(self.call, entry.row)), self.args.query
+            section_rules.words(row_view(self.call, entry.row)), self.args.query
         )
 
 
@@ -113,14 +118,14 @@ def list_inbox(call: Call, args: ListInbox) -> Inbox:
         raise invalid("cursor", f"it belongs to order={cursor.order}. Pass that order, or start again without it.")
     if cursor and cursor.section and args.section not in (None, cursor.section):
         raise invalid("cursor", f"it belongs to the section {cursor.section}. Pass that section, or none.")
-    project_id = projects.id_of(call.caller, args.project)
+    project_id = project_rules.id_of(call.caller, args.project)
     counts = read_counts(call.caller, inbox_of(call.caller.id))
     arrived = {key: source for each in counts for key, source in each.sources.items()}
     sources = [CHAT, *(arrived[key] for key in sorted(arrived)), RUNNING]
 
-    lanes = tallies.by_lane(each for each in counts if project_id in (None, each.project.id))
+    lanes = tally_rules.by_lane(each for each in counts if project_id in (None, each.project.id))
     reading = InboxReading(call, project_id, page_size=None if args.query else args.limit + 1)
     listing = _Listing(call, args, reading, {lane: count for lane, count in lanes.items() if args.takes(lane)}, cursor)
     if args.order == "sections":
-        return Inbox(sections=[listing.section(key) for key in sections.TITLES], sources=sources)
+        return Inbox(sections=[listing.section(key) for key in section_rules.TITLES], sources=sources)
     return listing.flat(sources)

@@ -1,11 +1,11 @@
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.api.row_views import row_view
-from threadbox.call import Call
-from threadbox.model.inbox import SNOOZED, Row
-from threadbox.projections.inbox import InboxReading
+from threadbox.inbox.read_rows import InboxReading
+from threadbox.inbox.row_records import SNOOZED, Row
+from threadbox.inbox.row_views import row_view
 
 
 @query("/api/inbox/snoozes", who="people")

@@ -1,12 +1,12 @@
 from pydantic import Field
 
-from threadbox.accounts import moves
 from threadbox.api.arguments import Arguments, Id
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.call import Call
 from threadbox.files.downloads import download_url
 from threadbox.model.files import File
 from threadbox.model.record import Value
+from threadbox.moves import under_way
 from threadbox.store import bucket
 
 
@@ -22,6 +22,6 @@ class ExportFile(Value):
 @query("/api/exports/{export_id}/files/{file_id}", who="admins")
 def get_export_file(call: Call, args: GetExportFile) -> ExportFile:
     """For `threadbox export`: anybody's file."""
-    moves.open_export(call, args.export_id)
+    under_way.open_export(call, args.export_id)
     file = call.tx.get(File.at(args.file_id))
     return ExportFile(download_url=download_url(file) if file and bucket.exists(file.object_name) else None)

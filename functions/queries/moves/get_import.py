@@ -3,15 +3,14 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox import __version__
-from threadbox.accounts import moves
 from threadbox.api.arguments import Arguments, Count, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import query
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.common.errors import invalid
 from threadbox.model.deployment import Import
 from threadbox.model.record import FORMAT
-from threadbox.rules import moving
+from threadbox.moves import move_rules, under_way
 
 
 class GetImport(Arguments):
@@ -23,11 +22,11 @@ class GetImport(Arguments):
 @query("/api/imports/{archive_id}", who="admins")
 def get_import(call: Call, args: GetImport) -> Import:
     """For `threadbox import`: how far an archive has got. It refuses one that this deployment cannot take."""
-    if args.format > FORMAT or moving.is_newer(args.release):
+    if args.format > FORMAT or move_rules.is_newer(args.release):
         raise invalid(
             "release", f"the archive is from a newer Threadbox than this one, {__version__}. Upgrade it first."
         )
-    return moves.import_of(call, args.archive_id)
+    return under_way.import_of(call, args.archive_id)
 
 
 handler = http_handler(get_import)

@@ -2,14 +2,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.accounts import moves
 from threadbox.api.arguments import Arguments, CursorText, Id
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import query
 from threadbox.api.paging import Page, PageCursor, SortKey
-from threadbox.call import Call
-from threadbox.rules import moving, text
-from threadbox.rules.archived_items import ArchivedItem
+from threadbox.common import text
+from threadbox.moves import move_rules, under_way
+from threadbox.moves.archived_items import ArchivedItem
 from threadbox.store import ranges
 
 ITEMS_PER_PAGE = 5_000
@@ -28,11 +28,11 @@ class TableCursor(PageCursor):
 @query("/api/exports/{export_id}/items", who="admins")
 def list_export_items(call: Call, args: ListExportItems) -> Page[ArchivedItem]:
     """For `threadbox export`: every item that an archive holds, in no order. A page can be empty."""
-    moves.open_export(call, args.export_id)
+    under_way.open_export(call, args.export_id)
     items: list[ArchivedItem] = []
     room = BYTES_PER_PAGE
     for record in ranges.whole_table(TableCursor.parse(args.cursor).after if args.cursor else None):
-        for item in map(ArchivedItem.of, moving.exported(record)):
+        for item in map(ArchivedItem.of, move_rules.exported(record)):
             items.append(item)
             room -= text.room_taken(item.model_dump_json())
         if room <= 0 or len(items) >= ITEMS_PER_PAGE:

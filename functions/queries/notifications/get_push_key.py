@@ -1,9 +1,9 @@
 from pydantic import Field
 
 from threadbox.api.arguments import Arguments
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import query
-from threadbox.call import Call
 from threadbox.model.record import Value
 from threadbox.outside import push_contact
 

@@ -1,11 +1,11 @@
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
-from threadbox.api.device_views import DeviceView, device_view
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
 from threadbox.model.record import earliest_first
 from threadbox.model.subscriptions import PushAddress
+from threadbox.notifications.device_views import DeviceView, device_view
 
 
 @query("/api/devices", who="people")

@@ -3,13 +3,13 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox.api.arguments import WORDS, Arguments, Id
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.call import Call
-from threadbox.errors import Refusal
+from threadbox.common import limits
+from threadbox.common.errors import Refusal
 from threadbox.model.record import Value
-from threadbox.rules import limits
-from threadbox.threads import signalling
-from threadbox.threads.opening import open_post, post_keys
+from threadbox.threads.load import open_post, post_keys
+from threadbox.threads.signals import current_signals
 
 
 class ListSignals(Arguments):
@@ -28,7 +28,7 @@ def list_signals(call: Call, args: ListSignals) -> StandingSignals:
         post_id, _, number = activity_id.rpartition(".a")
         try:
             head, post = open_post(call, post_id)
-            return signalling.uncancelled(call.tx, head, post, int(number), call.caller.person) is not None
+            return current_signals.uncancelled(call.tx, head, post, int(number), call.caller.person) is not None
         except (Refusal, ValueError):
             return False
 

@@ -2,15 +2,15 @@ from datetime import datetime
 
 from pydantic import Field
 
-from threadbox.accounts.subscribers import subscriber_of
+from threadbox.access import permissions
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
 from threadbox.model.record import Value
 from threadbox.model.subscriptions import ActivityKind, Subscription
-from threadbox.rules import access
+from threadbox.notifications.subscribers import subscriber_of
 from threadbox.store import ranges
 
 
@@ -38,11 +38,11 @@ def list_subscriptions(call: Call, args: PageArguments) -> Page[SubscriptionView
         return SubscriptionView(
             **subscription.model_dump(include={"subscription_id", "agent_id", "url", "problem", "created_at"}),
             **subscription.filters.model_dump(exclude={"scope_id"}),
-            group_id=access.HOME if scope_id == subscription.person_id else scope_id,
+            group_id=permissions.HOME if scope_id == subscription.person_id else scope_id,
             disabled=subscription.disabled or subscriber_of(call.tx, subscription) is None,
         )
 
     partition = Subscription.partition(call.caller.person.person_id)
     stored = ranges.partition(Subscription, partition, after=paging.after(args.cursor))
-    own = (each for each in stored if access.manages_subscription(call.caller, each))
+    own = (each for each in stored if permissions.manages_subscription(call.caller, each))
     return paging.page(own, view, args.limit, call.room)

@@ -1,16 +1,15 @@
 from pydantic import Field
 
 from threadbox.api.arguments import Arguments, Id
-from threadbox.api.lifecycle_views import EventView, event_view
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.common import ids, limits
 from threadbox.model.record import Value
-from threadbox.rules import limits
-from threadbox.threads.opening import open_thread
-from threadbox.threads.requests import waiting_for
-from threadbox.threads.settling import conclusion_of
+from threadbox.threads.lifecycle.lifecycle_views import EventView, event_view
+from threadbox.threads.lifecycle.settle import conclusion_of
+from threadbox.threads.load import open_thread
+from threadbox.threads.questions.requests import waiting_for
+from threadbox.threads.thread_views import ThreadView, thread_view
 
 
 class GetDiscussion(Arguments):

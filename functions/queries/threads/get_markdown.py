@@ -2,18 +2,18 @@ from functools import partial
 
 from pydantic import Field
 
-from threadbox.api import paging, thread_markdown
+from threadbox.api import paging
 from threadbox.api.arguments import Arguments, Count, CursorText, Id
-from threadbox.api.lifecycle_views import event_view
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import PageCursor
-from threadbox.api.post_views import post_view
-from threadbox.api.thread_views import thread_view
-from threadbox.call import Call
 from threadbox.model.record import Value
-from threadbox.threads import log
-from threadbox.threads.opening import open_thread
-from threadbox.threads.settling import conclusion_of
+from threadbox.threads import log, thread_markdown
+from threadbox.threads.lifecycle.lifecycle_views import event_view
+from threadbox.threads.lifecycle.settle import conclusion_of
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.post_views import post_view
+from threadbox.threads.thread_views import thread_view
 
 POSTS_PER_PAGE = 200
 

@@ -3,16 +3,15 @@ from dataclasses import replace
 from pydantic import Field
 
 from threadbox.api.arguments import Arguments, Count, Id
-from threadbox.api.notification_views import Notification, notification_now
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.api.post_arguments import QuestionKey
-from threadbox.api.post_views import PostView, part_of, view_with_seen
-from threadbox.call import Call
+from threadbox.common.sizes import weight
 from threadbox.model.record import Value
-from threadbox.rules import questions
-from threadbox.rules.sizes import weight
-from threadbox.threads import large_actions
-from threadbox.threads.opening import open_post
+from threadbox.threads.load import open_post
+from threadbox.threads.posts.post_views import PostView, part_of, view_with_seen
+from threadbox.threads.questions import large_actions, question_rules
+from threadbox.threads.questions.question_arguments import QuestionKey
+from threadbox.threads.signals.push_status import Notification, notification_now
 
 
 class GetPost(Arguments):
@@ -39,7 +38,7 @@ def get_post(call: Call, args: GetPost) -> OnePost:
     notification = notification_now(call, head, post, post.revision) if post.author.id == call.caller.id else None
     if args.action_of is None:
         return OnePost(post=view_with_seen(call, post, args.offset), notification=notification)
-    whole = large_actions.input_json(call.tx, post, questions.find_question(post, args.action_of, "action_of"))
+    whole = large_actions.input_json(call.tx, post, question_rules.find_question(post, args.action_of, "action_of"))
     view = view_with_seen(replace(call, room=0), post)
     json_text, next_offset = part_of(whole, args.offset, call.room - weight(view))
     return OnePost(

@@ -1,6 +1,6 @@
 from queries.threads.get_discussion import Discussion, GetDiscussion, get_discussion
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.call import Call
 
 
 class GetTopic(GetDiscussion):

@@ -7,16 +7,16 @@ from pydantic import BeforeValidator, Field
 
 from threadbox.api import paging
 from threadbox.api.arguments import Count, Id, PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page, PageCursor
-from threadbox.api.post_views import PostView, view_with_seen
-from threadbox.call import Call
-from threadbox.errors import invalid, not_found
-from threadbox.model import ids
+from threadbox.common import ids
+from threadbox.common.errors import invalid, not_found
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.threads import log
-from threadbox.threads.opening import open_thread
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.post_views import PostView, view_with_seen
 
 Order = Literal["oldest", "newest"]
 PostRef = Annotated[Id, BeforeValidator(lambda value: str(value) if type(value) is int else value)]

@@ -6,22 +6,24 @@ from pydantic import Field
 
 from threadbox.api import paging
 from threadbox.api.arguments import Count, Id, PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
-from threadbox.api.post_views import PostView, post_view
-from threadbox.api.row_views import row_view
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
-from threadbox.errors import invalid
-from threadbox.model.inbox import Row
+from threadbox.common import sizes
+from threadbox.common.errors import invalid
+from threadbox.inbox import section_rules
+from threadbox.inbox.row_inputs import load_row_inputs
+from threadbox.inbox.row_records import Row
+from threadbox.inbox.row_views import row_view
 from threadbox.model.record import Value
-from threadbox.model.sessions import Session, SessionThread
-from threadbox.rules import sections, sizes
-from threadbox.rules.cursor import Cursor
 from threadbox.store import ranges
-from threadbox.threads import log, waiting
-from threadbox.threads.opening import find_thread, open_post, open_thread
-from threadbox.threads.sessions import session_of
-from threadbox.threads.standing import standing_of
+from threadbox.threads import log
+from threadbox.threads.load import find_thread, open_post, open_thread
+from threadbox.threads.posts.post_views import PostView, post_view
+from threadbox.threads.thread_views import ThreadView, thread_view
+from threadbox.threads.waits import next_event
+from threadbox.threads.waits.agent_sessions import session_of
+from threadbox.threads.waits.cursor import Cursor
+from threadbox.threads.waits.session_records import Session, SessionThread
 
 
 class ReadThread(PageArguments):
@@ -47,15 +49,15 @@ def _posts(call: Call, thread_id: str, args: ReadThread) -> ThreadRead:
     posts, same_posts = tee(log.posts(head, range(start.seq + 1, head.posts + 1)))
     items, more = paging.fill(posts, partial(post_view, call), args.limit, call.room)
     read = list(islice(same_posts, len(items)))
-    waiting.hand_over(call, read)
+    next_event.hand_over(call, read)
     end = str(replace(cursor, position=read[-1].position) if read else cursor)
     return ThreadRead(thread=thread, items=items, next_cursor=end if more else None, cursor=end)
 
 
 def _rows(call: Call, session: Session, args: ReadThread) -> ThreadRead:
     def row(sent_in: SessionThread) -> Row:
-        standing = standing_of(call.tx, open_thread(call, sent_in.thread_id), call.caller.person.person_id)
-        return row_view(call, sections.row(standing.as_agents_see_it() if call.caller.agent else standing))
+        inputs = load_row_inputs(call.tx, open_thread(call, sent_in.thread_id), call.caller.person.person_id)
+        return row_view(call, section_rules.row(inputs.as_agents_see_it() if call.caller.agent else inputs))
 
     after = paging.after(args.cursor)
     threads = ranges.partition(SessionThread, SessionThread.partition(session), after=after, page_size=args.limit + 1)
@@ -70,7 +72,7 @@ def read_thread(call: Call, args: ReadThread) -> ThreadRead:
     if args.post_id:
         # The inbox tool set has no get_post, and no part of a post may be out of its reach.
         _, post = open_post(call, args.post_id)
-        waiting.hand_over(call, [post])
+        next_event.hand_over(call, [post])
         return ThreadRead(items=[post_view(call, post, args.offset)], next_cursor=None)
     if args.thread_id:
         return _posts(call, args.thread_id, args)

@@ -4,24 +4,25 @@ from typing import Annotated
 
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.api import paging
 from threadbox.api.arguments import NOT_BLANK, Count, Limit, Name, Query
-from threadbox.api.catalog_arguments import CatalogArguments
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import query
 from threadbox.api.paging import Page, PageCursor
-from threadbox.api.post_views import post_url
-from threadbox.api.thread_views import thread_view
-from threadbox.call import Call
+from threadbox.catalog.catalog_arguments import CatalogArguments
 from threadbox.model.activity import Post
 from threadbox.model.head import Head, Project, Status
 from threadbox.model.record import Value
-from threadbox.rules import access, projects
 from threadbox.search import documents
 from threadbox.search.cache import best_hits
 from threadbox.search.index import Hit, Wanted
-from threadbox.threads.opening import open_thread
-from threadbox.threads.settling import conclusion_of
+from threadbox.threads import project_rules
+from threadbox.threads.lifecycle.settle import conclusion_of
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.post_views import post_url
+from threadbox.threads.thread_views import thread_view
 
 
 class Search(CatalogArguments):
@@ -70,8 +71,8 @@ def search(call: Call, args: Search) -> Page[HitView]:
     """Find posts and threads by their text, titles, tags, projects and file names, the best first. Before you start
     a task or save a memory, search with tag="memory" for what is already known."""
     skip, terms = SearchCursor.parse(args.cursor).skip if args.cursor else 0, documents.terms(args.query)
-    wanted = Wanted(terms, projects.id_of(call.caller, args.project), args.filter, args.one_per_thread)
-    scope_ids = access.scopes_to_read(call.caller, args.group_id)
+    wanted = Wanted(terms, project_rules.id_of(call.caller, args.project), args.filter, args.one_per_thread)
+    scope_ids = permissions.scopes_to_read(call.caller, args.group_id)
     hits = best_hits(scope_ids, wanted, skip + args.limit + 1)[skip:] if terms else []
     call.tx.prefetch(*(key for hit in hits for key in (Head.at(hit.thread_id), Post.at(hit.thread_id, hit.seq))))
     items, more = paging.fill(hits, partial(_view, call, terms), args.limit, call.room)

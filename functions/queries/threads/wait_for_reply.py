@@ -3,19 +3,20 @@ from typing import Literal
 from pydantic import Field
 
 from threadbox.api.arguments import Arguments, CursorText, Id, Seconds
+from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import query
 from threadbox.api.polling import polls
-from threadbox.api.post_views import OutcomeView, PostView, QuestionView, outcome_view, post_view, question_views
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.common import limits
+from threadbox.common.errors import invalid
 from threadbox.model.activity import Abandoned, Post, RequestEnded
 from threadbox.model.record import Value
-from threadbox.model.sessions import Session
-from threadbox.rules import limits
-from threadbox.rules.cursor import Cursor
-from threadbox.threads import waiting
-from threadbox.threads.sessions import session_of
+from threadbox.threads.posts.post_views import OutcomeView, PostView, outcome_view, post_view
+from threadbox.threads.questions.question_views import QuestionView, question_views
+from threadbox.threads.waits import next_event
+from threadbox.threads.waits.agent_sessions import session_of
+from threadbox.threads.waits.cursor import Cursor
+from threadbox.threads.waits.session_records import Session
 
 
 class WaitForReply(Arguments):
@@ -40,7 +41,7 @@ class Waited(Value):
     cursor: str
 
 
-def _result(call: Call, found: waiting.Found, thread_id: str | None) -> Waited:
+def _result(call: Call, found: next_event.Found, thread_id: str | None) -> Waited:
     event, cursor = found.event, str(found.cursor)
     if isinstance(event, Post | Abandoned) and event.outcome:
         return Waited(
@@ -85,16 +86,16 @@ def wait_for_reply(call: Call, args: WaitForReply) -> Waited:
 
     def look(call: Call) -> tuple[Cursor, Waited]:
         if thread_id:
-            found = waiting.next_in_thread(call, thread_id, cursor)
+            found = next_event.next_in_thread(call, thread_id, cursor)
         elif session:
-            found = waiting.next_in_session(call, session, cursor)
+            found = next_event.next_in_session(call, session, cursor)
         else:
             raise invalid("thread_id", "give thread_id, or agent_session to watch all of that session's threads.")
         result = _result(call, found, thread_id)
         if found.event and args.peek:
-            result = result.model_copy(update={"unread": waiting.is_unread(call, found.event)})
+            result = result.model_copy(update={"unread": next_event.is_unread(call, found.event)})
         elif found.event:
-            waiting.deliver(call, found.event)
+            next_event.deliver(call, found.event)
         return found.cursor, result
 
     for _ in polls(call, args.timeout_seconds):

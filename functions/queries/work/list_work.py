@@ -2,11 +2,11 @@ from datetime import datetime
 
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
+from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page
-from threadbox.call import Call
 from threadbox.model.record import Value
-from threadbox.threads import rounds
+from threadbox.threads.work import rounds
 
 
 class WorkView(Value):

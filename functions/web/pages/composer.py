@@ -4,13 +4,14 @@ from queries.contexts.list_contexts import list_contexts
 from queries.groups.list_participants import list_participants
 from queries.preparation.get_model import get_model
 from queries.threads.count_topics import count_topics
+from threadbox.access import permissions
 from threadbox.api.http import Response
-from threadbox.rules import access, limits
+from threadbox.common import limits
 from web.pages.visit import Visit
 
 
 def fragment(visit: Visit) -> Response:
-    participants = visit.every(list_participants, group_id=visit.text("scope") or access.HOME)
+    participants = visit.every(list_participants, group_id=visit.text("scope") or permissions.HOME)
     return visit.render(
         "composer.html",
         memory=visit.text("in") == "memory",

@@ -6,7 +6,7 @@ from queries.accounts.list_agents import list_agents
 from queries.inbox.list_inbox import RUNNING, list_inbox
 from queries.inbox.list_projects import list_projects
 from queries.inbox.list_snoozes import list_snoozes
-from threadbox.rules import limits
+from threadbox.common import limits
 from web.pages.visit import Visit
 
 FIRST_ROWS = 30

@@ -10,10 +10,10 @@ from queries.threads.get_discussion import get_discussion
 from queries.threads.get_post import get_post
 from threadbox.api.arguments import Arguments, Body
 from threadbox.api.http import Response
-from threadbox.errors import not_found
+from threadbox.common import limits
+from threadbox.common.errors import not_found
 from threadbox.model.accounts import Participant
 from threadbox.model.files import Attachment
-from threadbox.rules import limits
 from web.pages.visit import Visit
 from web.rendering import redirect
 

@@ -10,11 +10,12 @@ from queries.threads.get_discussion import get_discussion
 from queries.threads.get_post import get_post
 from threadbox.api.arguments import Arguments, Id
 from threadbox.api.http import Response
-from threadbox.api.post_arguments import QuestionKey
-from threadbox.api.post_views import PostView, QuestionView
-from threadbox.api.thread_views import ThreadView
-from threadbox.rules import limits
-from threadbox.rules.sizes import weight
+from threadbox.common import limits
+from threadbox.common.sizes import weight
+from threadbox.threads.posts.post_views import PostView
+from threadbox.threads.questions.question_arguments import QuestionKey
+from threadbox.threads.questions.question_views import QuestionView
+from threadbox.threads.thread_views import ThreadView
 from web.pages.visit import Visit
 
 

@@ -12,16 +12,18 @@ from queries.threads.get_discussion import get_discussion
 from queries.threads.get_post import get_post
 from queries.threads.list_posts import list_posts
 from queries.threads.list_topics import list_topics
+from threadbox.access import permissions
 from threadbox.api.http import Response
-from threadbox.api.thread_views import ThreadView
-from threadbox.rules import access
+from threadbox.threads.thread_views import ThreadView
 from web.pages.visit import Visit
 
 POSTS_PER_PAGE = 30
 
 
 def _may_write(visit: Visit, thread: ThreadView) -> bool:
-    return not thread.archived and (thread.group_id is None or access.can_write(visit.call.caller, thread.group_id))
+    return not thread.archived and (
+        thread.group_id is None or permissions.can_write(visit.call.caller, thread.group_id)
+    )
 
 
 def _branched_from(visit: Visit, thread: ThreadView) -> dict[str, Any] | None:
@@ -56,7 +58,7 @@ def fragment(visit: Visit, thread_id: str) -> Response:
 
 def details(visit: Visit, thread_id: str) -> Response:
     discussion = visit.ask(get_discussion, thread_id=thread_id)
-    participants = visit.every(list_participants, group_id=discussion.thread.group_id or access.HOME)
+    participants = visit.every(list_participants, group_id=discussion.thread.group_id or permissions.HOME)
     return visit.render(
         "thread/details.html",
         **dict(discussion),

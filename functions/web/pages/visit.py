@@ -7,11 +7,11 @@ from pydantic import BaseModel
 
 from queries.inbox.list_changes import list_changes
 from queries.inbox.list_projects import list_projects
+from threadbox.api.call import Call
 from threadbox.api.http import Response
 from threadbox.api.operation import Operation
 from threadbox.api.paging import Page
-from threadbox.call import Call
-from threadbox.rules import projects
+from threadbox.threads import project_rules
 from web.rendering import html
 
 V = TypeVar("V", bound=BaseModel)
@@ -44,7 +44,7 @@ class Visit:
 
     @property
     def project_id(self) -> str | None:
-        return projects.id_of(self.call.caller, self.text("project"))
+        return project_rules.id_of(self.call.caller, self.text("project"))
 
     def frame(self) -> dict[str, Any]:
         """What every page has. Get it first, so that no change between now and the other reads is missed."""

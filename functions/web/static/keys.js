@@ -1,14 +1,14 @@
 // Keyboard shortcuts.
 
-import { run } from "./actions.js";
-import { topDialog } from "./dialogs.js";
-import { all, composing, one } from "./dom.js";
-import { holdForKeys } from "./list.js";
-import { scrollerOf } from "./position.js";
-import { currentRow, move } from "./rows.js";
-import { selecting, stopSelecting, toggle } from "./selection.js";
-import { isOpening, openThread } from "./thread.js";
-import { typingAhead } from "./type-ahead.js";
+import { run } from "./lib/actions.js";
+import { topDialog } from "./lib/dialogs.js";
+import { all, composing, one } from "./lib/dom.js";
+import { holdForKeys } from "./inbox/list.js";
+import { scrollerOf } from "./thread/position.js";
+import { currentRow, move } from "./inbox/rows.js";
+import { selecting, stopSelecting, toggle } from "./inbox/selection.js";
+import { isOpening, openThread } from "./thread/thread.js";
+import { typingAhead } from "./editor/type-ahead.js";
 
 async function openCurrent() {
   if (currentRow()) await run("open", one(".title", currentRow()));

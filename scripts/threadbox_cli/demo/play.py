@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from threadbox import clock
+from threadbox.common import clock
 from threadbox_cli.client import Client
 from threadbox_host.host import Host
 

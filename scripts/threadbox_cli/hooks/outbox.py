@@ -4,7 +4,7 @@ import fcntl
 from functools import partial
 from pathlib import Path
 
-from threadbox.rules import limits, text
+from threadbox.common import limits, text
 from threadbox_cli.client import Client, Refused, persistently
 from threadbox_cli.hooks.connection import Connection, Json
 from threadbox_cli.hooks.conversation import Note, well_formed

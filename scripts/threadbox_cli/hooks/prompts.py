@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from threadbox.rules import limits, text
+from threadbox.common import limits, text
 from threadbox_cli.hooks.connection import Json
 from threadbox_cli.hooks.conversation import well_formed
 

@@ -11,7 +11,7 @@ import click
 
 from threadbox_cli.agents import acting_as
 from threadbox_cli.client import Client, data_option, interrupt_on_signals, persistently
-from threadbox_cli.text_input import text_or_stdin
+from threadbox_cli.messages.text_input import text_or_stdin
 
 
 class Unanswered(click.ClickException):

@@ -8,7 +8,7 @@ import click
 
 from threadbox_cli.agents import acting_as, find_agent
 from threadbox_cli.client import Client, data_option
-from threadbox_cli.text_input import text_or_stdin
+from threadbox_cli.messages.text_input import text_or_stdin
 
 
 @click.command()

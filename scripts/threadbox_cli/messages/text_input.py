@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from threadbox.rules import limits
+from threadbox.common import limits
 
 
 def text_or_stdin(given: str | None) -> str:

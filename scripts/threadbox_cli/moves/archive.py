@@ -21,8 +21,8 @@ from threadbox.model.accounts import Person
 from threadbox.model.files import File
 from threadbox.model.head import Head
 from threadbox.model.record import FORMAT, Record
-from threadbox.rules import moving
-from threadbox.rules.archived_items import ArchivedItem
+from threadbox.moves import move_rules
+from threadbox.moves.archived_items import ArchivedItem
 
 VERSION = 1
 MANIFEST, ITEMS, FILES = "manifest.json", "items.jsonl", "files/"
@@ -155,7 +155,7 @@ class Reader:
         try:
             # Before the rest, which a newer archive may word differently.
             versions = json.loads(written)
-            if versions["archive"] > VERSION or versions["format"] > FORMAT or moving.is_newer(versions["release"]):
+            if versions["archive"] > VERSION or versions["format"] > FORMAT or move_rules.is_newer(versions["release"]):
                 raise Damaged(self._path, f"it is from a newer Threadbox than this one, {__version__}. Upgrade first")
             return Manifest.model_validate(versions)
         except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
@@ -163,7 +163,7 @@ class Reader:
 
     def _record(self, line: bytes, number: int) -> Record:
         with suppress(ValueError, RecursionError):
-            if moving.may_be_imported(record := ArchivedItem.model_validate_json(line).record()):
+            if move_rules.may_be_imported(record := ArchivedItem.model_validate_json(line).record()):
                 return record
         raise Damaged(self._path, f"it is damaged: line {number:,} of {ITEMS} is not an item")
 

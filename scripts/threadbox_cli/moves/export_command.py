@@ -13,9 +13,9 @@ from urllib.parse import quote, urlsplit
 
 import click
 
-from threadbox_cli import archive
 from threadbox_cli.client import PATIENT_SECONDS, Client, data_option, interrupt_on_signals, persistently
-from threadbox_cli.progress import progress
+from threadbox_cli.moves import archive
+from threadbox_cli.moves.progress import progress
 
 QUIET_READINGS, MOST_READINGS = 2, 8
 PAUSE_SECONDS = 45

@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
-from threadbox.rules import limits
-from threadbox_cli import archive
+from threadbox.common import limits
 from threadbox_cli.client import PATIENT_SECONDS, Client, data_option, persistently
-from threadbox_cli.progress import progress
+from threadbox_cli.moves import archive
+from threadbox_cli.moves.progress import progress
 
 BATCH_BYTES = 900_000
 THREADS_PER_CALL = 50

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from threadbox.agent_clients import AGENT_CLIENTS
+from threadbox.accounts.agent_clients import AGENT_CLIENTS
 from threadbox_cli.client import Client, command_line, data_option
-from threadbox_cli.hook import hook_settings
 from threadbox_cli.hooks.connection import GRACE_SECONDS, UNATTENDED_WAIT_SECONDS, Connection
+from threadbox_cli.hooks.printed.hook_command import hook_settings
 from threadbox_cli.setup import installation
 from threadbox_cli.setup.clients import CLIENTS
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from threadbox.agent_clients import AGENT_CLIENTS
+from threadbox.accounts.agent_clients import AGENT_CLIENTS
 from threadbox_cli.client import Client, Refused, Unreachable, command_line, data_option
 from threadbox_cli.hooks.codex.app_server import HELLO
 from threadbox_cli.hooks.connection import Connection, Json, hooks_are_off

@@ -12,9 +12,9 @@ from typing import IO, Any
 
 import click
 
-from threadbox.rules import limits, text
+from threadbox.common import limits, text
 from threadbox_cli.client import Client, Refused, Unreachable, persistently
-from threadbox_cli.conversation import conversation
+from threadbox_cli.post_text import conversation
 
 CHECK_SECONDS = 2.0
 GRACE_SECONDS = 5.0

@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
-from threadbox.rules import limits
+from threadbox.common import limits
 from threadbox_cli.agents import acting_as
 from threadbox_cli.client import Client, command_line, data_option, interrupt_on_signals, persistently
-from threadbox_cli.rounds import Round
+from threadbox_cli.worker.rounds import Round
 
 FIRST_PAUSE_SECONDS = 0.2
 LONGEST_PAUSE_SECONDS = 5.0

@@ -6,7 +6,7 @@ from typing import Any
 
 from ministack.services import dynamodb, dynamodb_streams
 
-from threadbox_host.sdk import Reply
+from threadbox_host.services.sdk import Reply
 
 _STREAM_ACTIONS = {"DescribeStream", "GetShardIterator", "GetRecords"}
 

@@ -7,11 +7,12 @@ import threading
 from itertools import islice
 from typing import Any
 
-from threadbox_host import emulator, sdk
-from threadbox_host.journal import Change, Journal, Json
-from threadbox_host.reads import EMPTY_TABLE, READS, Reads
-from threadbox_host.sdk import Reply
-from threadbox_host.stream import matches
+from threadbox_host.dynamodb import emulator
+from threadbox_host.dynamodb.journal import Change, Journal, Json
+from threadbox_host.dynamodb.reads import EMPTY_TABLE, READS, Reads
+from threadbox_host.dynamodb.stream import matches
+from threadbox_host.services import sdk
+from threadbox_host.services.sdk import Reply
 from threadbox_host.template import Template
 
 _TABLE_SETTINGS = ("TableName", "BillingMode", "AttributeDefinitions", "KeySchema", "GlobalSecondaryIndexes")

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 
-from threadbox_host import emulator
-from threadbox_host.journal import Condition, Journal, Json
-from threadbox_host.sdk import Reply
+from threadbox_host.dynamodb import emulator
+from threadbox_host.dynamodb.journal import Condition, Journal, Json
+from threadbox_host.services.sdk import Reply
 
 READS = {"BatchGetItem", "Query", "Scan"}
 EMPTY_TABLE = "AlwaysEmpty"

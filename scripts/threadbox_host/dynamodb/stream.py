@@ -5,8 +5,8 @@ import threading
 import traceback
 from typing import Any
 
+from threadbox_host.dynamodb.journal import Journal
 from threadbox_host.functions import Functions
-from threadbox_host.journal import Journal
 from threadbox_host.template import StreamSource
 
 LONGEST_PAUSE_SECONDS = 5.0

@@ -12,7 +12,7 @@ from botocore.auth import S3SigV4QueryAuth
 from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 
-from threadbox import clock
+from threadbox.common import clock
 from threadbox_host.messages import Request, Response
 
 PREFIX = "/objects"

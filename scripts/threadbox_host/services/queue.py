@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import islice
 
-from threadbox import clock
+from threadbox.common import clock
 from threadbox_host.functions import Functions
 from threadbox_host.messages import Request, Response
 from threadbox_host.template import QueueSource

@@ -6,7 +6,7 @@ from tests.support.actor import refused
 from tests.support.mcp_client import call_over_http
 from tests.support.times import from_now
 from threadbox.model.questions import Action
-from threadbox.rules import actions
+from threadbox.threads.questions import action_layout
 
 LARGE = {"kind": "edit", "tool": "Write", "input": {"file_path": "a.txt", "content": 'é🎉"\n' * 40_000}}
 
@@ -124,7 +124,7 @@ def test_a_row_or_a_push_offers_allow_only_beside_the_whole_action(person, agent
     ],
 )
 def test_what_cannot_be_seen_is_named(text, shown):
-    assert actions.visible(text) == shown
+    assert action_layout.visible(text) == shown
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ def test_what_cannot_be_seen_is_named(text, shown):
     ],
 )
 def test_no_argument_that_has_an_effect_is_left_out(kind, given, text):
-    assert actions.whole_text(Action(kind=kind, tool="Tool", input=given)) == f"{text}\nTool"
+    assert action_layout.whole_text(Action(kind=kind, tool="Tool", input=given)) == f"{text}\nTool"
 
 
 def test_the_last_words_of_a_turn_tell_the_person_that_they_are_ready(person, agent, phone):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.actor import refused
 from tests.support.times import from_now, later
-from threadbox import clock
+from threadbox.common import clock
 
 
 def test_a_question_without_a_deadline_waits_for_ever(box, person, agent):

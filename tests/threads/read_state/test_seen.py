@@ -4,11 +4,11 @@ from functools import partial
 import pytest
 
 from tests.support.actor import refused
-from threadbox.accounts.tokens import authenticate
-from threadbox.call import Call
+from threadbox.access.tokens import authenticate
+from threadbox.api.call import Call
 from threadbox.store.transaction import transact
-from threadbox.threads.opening import open_thread
-from threadbox.threads.posting import Content, append_post
+from threadbox.threads.load import open_thread
+from threadbox.threads.posts.append import Content, append_post
 
 
 def seen(actor, thread):

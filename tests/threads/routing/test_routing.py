@@ -142,7 +142,7 @@ def test_the_title_is_the_first_line_and_the_id_its_slug(agent, message, title, 
 def test_an_occupied_id_is_never_adopted(agent, monkeypatch):
     first = agent.send_message(body="One")
     drawn = iter([first["thread_id"], "free-id"])
-    monkeypatch.setattr("threadbox.model.ids.new_thread_id", lambda title: next(drawn))
+    monkeypatch.setattr("threadbox.common.ids.new_thread_id", lambda title: next(drawn))
 
     assert agent.send_message(body="Two")["thread_id"] == "free-id"
     assert [post["body"] for post in agent.posts(first)] == ["One"]

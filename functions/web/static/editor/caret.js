@@ -1,6 +1,6 @@
 // Where a character of a textarea is on the screen. Only an invisible copy of the text can be measured.
 
-import { make } from "./dom.js";
+import { make } from "../lib/dom.js";
 
 export function caretIn(textarea, index) {
   const mark = make("span", {}, "@");

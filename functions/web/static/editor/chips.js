@@ -1,6 +1,6 @@
 // A removable chip.
 
-import { make } from "./dom.js";
+import { make } from "../lib/dom.js";
 
 export function chip(name, remove, ...more) {
   const button = make("button", { type: "button", ariaLabel: `Remove ${name}`, onclick: remove }, "×");

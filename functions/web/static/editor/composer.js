@@ -1,17 +1,17 @@
 // The composer for a new thread. Its draft stays in this browser until the thread exists.
 
-import { define } from "./actions.js";
-import { parameters, tab } from "./address.js";
-import { command, newRequestId, Unanswered } from "./api.js";
+import { define } from "../lib/actions.js";
+import { parameters, tab } from "../lib/address.js";
+import { command, newRequestId, Unanswered } from "../lib/api.js";
 import { chip } from "./chips.js";
-import { showRendered } from "./dialogs.js";
+import { showRendered } from "../lib/dialogs.js";
 import { dictated } from "./dictation.js";
-import { all, announce, one, part } from "./dom.js";
+import { all, announce, one, part } from "../lib/dom.js";
 import { Editor } from "./editor.js";
-import { complain } from "./outcome.js";
+import { complain } from "../lib/outcome.js";
 import * as preparation from "./preparation.js";
-import { forget, keep, kept } from "./storage.js";
-import { open } from "./thread.js";
+import { forget, keep, kept } from "../lib/storage.js";
+import { open } from "../thread/thread.js";
 
 const TITLE_LENGTH = 200;
 const THREAD_IS_GONE = ["version_conflict", "archived", "not_found", "forbidden"];

@@ -1,7 +1,7 @@
 // Dictation, where the browser offers it.
 
-import { pause } from "./dom.js";
-import { complain } from "./outcome.js";
+import { pause } from "../lib/dom.js";
+import { complain } from "../lib/outcome.js";
 
 const Recognition = window.SpeechRecognition ?? window.webkitSpeechRecognition;
 const LAST_WORDS_WITHIN = 1500;

@@ -1,7 +1,7 @@
 // A thread's unsent reply. The server keeps its words and picks; this browser keeps the rest, and all of it until then.
 
-import { newRequestId, post } from "./api.js";
-import { forget, keep, kept } from "./storage.js";
+import { newRequestId, post } from "../lib/api.js";
+import { forget, keep, kept } from "../lib/storage.js";
 
 const SAVE_AFTER = 400;
 const RETRY_AFTER = 3000;

@@ -1,8 +1,8 @@
 // Text, mentions and files, for a reply, a new thread or an edit. Every change raises an input event.
 
-import { define } from "./actions.js";
+import { define } from "../lib/actions.js";
 import { dictate, dictated, offersDictation } from "./dictation.js";
-import { one } from "./dom.js";
+import { one } from "../lib/dom.js";
 import { Mentions } from "./mentions.js";
 import { Picker } from "./picker.js";
 import { Uploads } from "./uploads.js";

@@ -1,7 +1,7 @@
 // Words in a form's text area stay in this browser until the form has been sent.
 
-import { all, when } from "./dom.js";
-import { forget, keep, kept } from "./storage.js";
+import { all, when } from "../lib/dom.js";
+import { forget, keep, kept } from "../lib/storage.js";
 
 const FIELDS = "[data-path] textarea";
 const nameOf = (form) => `words/${form.dataset.path}`;

@@ -1,7 +1,7 @@
 // Who an unsent post mentions. The chips say so, not the text.
 
 import { chip } from "./chips.js";
-import { make } from "./dom.js";
+import { make } from "../lib/dom.js";
 
 const names = (text, name) => text.split(`@${name}`).slice(1).some((rest) => !/^[\p{L}\p{N}_]/u.test(rest));
 

@@ -1,8 +1,8 @@
 // The list of people and agents that "@" opens at the cursor.
 
-import { every } from "./api.js";
+import { every } from "../lib/api.js";
 import { caretIn } from "./caret.js";
-import { composing, make, one } from "./dom.js";
+import { composing, make, one } from "../lib/dom.js";
 import { distinction } from "./mentions.js";
 
 const TYPED = /(?<=^|[\s(])@([^\s@][^\n@]{0,40})?$/;

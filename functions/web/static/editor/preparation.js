@@ -1,7 +1,7 @@
 // What a model proposes for a first message, shown in the composer until the person chooses or edits.
 
-import { post } from "./api.js";
-import { all, one, part } from "./dom.js";
+import { post } from "../lib/api.js";
+import { all, one, part } from "../lib/dom.js";
 
 const PATIENCE = 3000;
 

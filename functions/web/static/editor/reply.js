@@ -1,15 +1,15 @@
 // The reply box: it and the question cards edit one draft, and Send sends it.
 
-import { define } from "./actions.js";
-import { command, query, Unanswered } from "./api.js";
-import { announce, counted, one, part, when } from "./dom.js";
+import { define } from "../lib/actions.js";
+import { command, query, Unanswered } from "../lib/api.js";
+import { announce, counted, one, part, when } from "../lib/dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
-import { report } from "./outcome.js";
-import { readPicks, showPicks, takeBack } from "./picks.js";
-import { endOf, goToLatestEnd, newestFirst } from "./position.js";
-import { newest, refreshPosts } from "./posts.js";
-import { open } from "./thread.js";
+import { report } from "../lib/outcome.js";
+import { readPicks, showPicks, takeBack } from "../questions/picks.js";
+import { endOf, goToLatestEnd, newestFirst } from "../thread/position.js";
+import { newest, refreshPosts } from "../thread/posts.js";
+import { open } from "../thread/thread.js";
 
 const drafts = new WeakMap();
 const newestShown = new WeakMap();

@@ -1,8 +1,8 @@
 // An editor's files: picked, pasted or dropped, each uploaded at once.
 
-import { command, Refusal, Unanswered } from "./api.js";
+import { command, Refusal, Unanswered } from "../lib/api.js";
 import { chip } from "./chips.js";
-import { make, one } from "./dom.js";
+import { make, one } from "../lib/dom.js";
 
 // fetch reports no progress for an upload.
 function put({ upload_url: url, upload_headers: headers }, file, progress) {

@@ -1,7 +1,7 @@
 // How many rows need the person: in the tab's title, the app's badge and the Inbox tab.
 
-import { every } from "./api.js";
-import { announce, one, when } from "./dom.js";
+import { every } from "../lib/api.js";
+import { announce, one, when } from "../lib/dom.js";
 
 const title = document.title;
 let latestLoad = 0;

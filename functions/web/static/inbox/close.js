@@ -1,15 +1,15 @@
 // Closing threads, Undo, and saying why not.
 
-import { define } from "./actions.js";
-import { parameters, tab } from "./address.js";
-import { command } from "./api.js";
-import { announce, counted } from "./dom.js";
-import { report } from "./outcome.js";
-import { refreshPosts } from "./posts.js";
+import { define } from "../lib/actions.js";
+import { parameters, tab } from "../lib/address.js";
+import { command } from "../lib/api.js";
+import { announce, counted } from "../lib/dom.js";
+import { report } from "../lib/outcome.js";
+import { refreshPosts } from "../thread/posts.js";
 import { putBack, rowOf, takeOut, titleOf } from "./rows.js";
 import { stopSelecting, targets } from "./selection.js";
-import { leaveIfAmong, openThread } from "./thread.js";
-import { offerUndo } from "./undo.js";
+import { leaveIfAmong, openThread } from "../thread/thread.js";
+import { offerUndo } from "../lib/undo.js";
 
 const BATCH = 100;
 const MOST_NAMED = 3;

@@ -1,8 +1,8 @@
 // The controls above a list. Their values live in the address, so a reload or a link keeps them.
 
-import { define, run } from "./actions.js";
-import { change, parameters, withQuery } from "./address.js";
-import { all, one } from "./dom.js";
+import { define, run } from "../lib/actions.js";
+import { change, parameters, withQuery } from "../lib/address.js";
+import { all, one } from "../lib/dom.js";
 import { refreshList } from "./list.js";
 
 const AFTER_TYPING = 150;

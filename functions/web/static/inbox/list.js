@@ -1,8 +1,8 @@
 // Keeps the list up to date without moving rows under the person's pointer or keys.
 
-import { define } from "./actions.js";
-import { all, announce, one, swapLiveParts, when } from "./dom.js";
-import { watchMore } from "./more.js";
+import { define } from "../lib/actions.js";
+import { all, announce, one, swapLiveParts, when } from "../lib/dom.js";
+import { watchMore } from "../lib/more.js";
 import { foldLike, loadList } from "./pages.js";
 import { focusCurrent, keepOut, markCurrent } from "./rows.js";
 

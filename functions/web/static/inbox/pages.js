@@ -1,10 +1,10 @@
 // Loading a list, and further pages of its sections.
 
-import { define } from "./actions.js";
-import { parameters, tab } from "./address.js";
-import { fragment } from "./api.js";
-import { all, announce, one } from "./dom.js";
-import { loadMore } from "./more.js";
+import { define } from "../lib/actions.js";
+import { parameters, tab } from "../lib/address.js";
+import { fragment } from "../lib/api.js";
+import { all, announce, one } from "../lib/dom.js";
+import { loadMore } from "../lib/more.js";
 
 const load = (more) => fragment("/app/fragments/list", { ...parameters(), in: tab, ...more });
 const sectionIn = (root, { dataset }) => one(`[data-section="${CSS.escape(dataset.section)}"]`, root);

@@ -1,6 +1,6 @@
 // Which row is current, moving between rows, and taking rows out ahead of the server.
 
-import { all, one } from "./dom.js";
+import { all, one } from "../lib/dom.js";
 
 // The list is projected a moment after a command. Until then a refresh would bring the row back.
 const PROJECTED_WITHIN = 4000;

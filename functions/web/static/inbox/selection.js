@@ -1,7 +1,7 @@
 // Selecting rows, and which threads an action is meant for.
 
-import { define } from "./actions.js";
-import { all, announce, one, when } from "./dom.js";
+import { define } from "../lib/actions.js";
+import { all, announce, one, when } from "../lib/dom.js";
 import { currentRow, shownRows } from "./rows.js";
 
 const pane = one(".list-pane");

@@ -1,16 +1,16 @@
 // Putting rows off: snooze, mark unread, and marking a topic read without opening it.
 
-import { define } from "./actions.js";
-import { tab } from "./address.js";
-import { command } from "./api.js";
-import { show } from "./dialogs.js";
-import { announce, one } from "./dom.js";
-import { report } from "./outcome.js";
+import { define } from "../lib/actions.js";
+import { tab } from "../lib/address.js";
+import { command } from "../lib/api.js";
+import { show } from "../lib/dialogs.js";
+import { announce, one } from "../lib/dom.js";
+import { report } from "../lib/outcome.js";
 import { putBack, rowOf, takeOut } from "./rows.js";
 import { stopSelecting, targets } from "./selection.js";
-import { leaveIfAmong } from "./thread.js";
-import { long, onClock, whenClockShows } from "./times.js";
-import { offerUndo } from "./undo.js";
+import { leaveIfAmong } from "../thread/thread.js";
+import { long, onClock, whenClockShows } from "../lib/times.js";
+import { offerUndo } from "../lib/undo.js";
 
 const MORNING = 9;
 let snoozing = [];

@@ -1,13 +1,13 @@
 // Allowing and denying: one approval from its card or its row, or several that are reviewed together.
 
-import { define } from "./actions.js";
-import { command } from "./api.js";
-import { isArmed } from "./arming.js";
-import { showRendered } from "./dialogs.js";
-import { all, announce, counted, one, when } from "./dom.js";
-import { report } from "./outcome.js";
+import { define } from "../lib/actions.js";
+import { command } from "../lib/api.js";
+import { isArmed } from "./steady-buttons.js";
+import { showRendered } from "../lib/dialogs.js";
+import { all, announce, counted, one, when } from "../lib/dom.js";
+import { report } from "../lib/outcome.js";
 import { whileDisabled } from "./questions.js";
-import { stopSelecting, targets } from "./selection.js";
+import { stopSelecting, targets } from "../inbox/selection.js";
 
 const MOST_REVIEWED = 100;
 const DONE = { Allow: "Allowed", Deny: "Denied" };

@@ -1,6 +1,6 @@
 // Question cards show, and change, the answers in a draft.
 
-import { all, one } from "./dom.js";
+import { all, one } from "../lib/dom.js";
 
 const isFor = (card) => (answer) => answer.post_id === card.dataset.post && answer.key === card.dataset.key;
 

@@ -1,9 +1,9 @@
 // Answering from a row, and dismissing a question. Both take effect at once, with no draft.
 
-import { define } from "./actions.js";
-import { command } from "./api.js";
-import { all, announce } from "./dom.js";
-import { report } from "./outcome.js";
+import { define } from "../lib/actions.js";
+import { command } from "../lib/api.js";
+import { all, announce } from "../lib/dom.js";
+import { report } from "../lib/outcome.js";
 
 export async function whileDisabled(buttons, work) {
   for (const button of buttons) button.disabled = true;

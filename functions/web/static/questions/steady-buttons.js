@@ -1,6 +1,6 @@
 // A button that allows works only once it has stood still for a moment, so a tap meant for its forerunner misses it.
 
-import { all, when } from "./dom.js";
+import { all, when } from "../lib/dom.js";
 
 const ARMED_AFTER = 600;
 let places = new Map();

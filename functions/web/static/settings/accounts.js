@@ -1,10 +1,10 @@
 // Connecting an agent, signing in another device, and what an admin does with people.
 
-import { define } from "./actions.js";
-import { command, fragment } from "./api.js";
-import { show } from "./dialogs.js";
-import { all, one, part } from "./dom.js";
-import { redraw, submit } from "./forms.js";
+import { define } from "../lib/actions.js";
+import { command, fragment } from "../lib/api.js";
+import { show } from "../lib/dialogs.js";
+import { all, one, part } from "../lib/dom.js";
+import { redraw, submit } from "../lib/forms.js";
 
 const LOOPBACK = /^(localhost|127\.|\[::1\])/;
 let connecting;

@@ -1,11 +1,11 @@
 // Pairing a channel: showing the code until it has arrived.
 
-import { define } from "./actions.js";
-import { command, every } from "./api.js";
-import { show } from "./dialogs.js";
-import { one, part, pause } from "./dom.js";
-import { redraw } from "./forms.js";
-import { report } from "./outcome.js";
+import { define } from "../lib/actions.js";
+import { command, every } from "../lib/api.js";
+import { show } from "../lib/dialogs.js";
+import { one, part, pause } from "../lib/dom.js";
+import { redraw } from "../lib/forms.js";
+import { report } from "../lib/outcome.js";
 
 const LOOK_EVERY = 1500;
 

@@ -1,10 +1,10 @@
 // Turning pushes on in this browser, and saying why where it cannot be done.
 
-import { define, run } from "./actions.js";
-import { command, query, Refusal } from "./api.js";
-import { one, part, when } from "./dom.js";
-import { redraw } from "./forms.js";
-import { report } from "./outcome.js";
+import { define, run } from "../lib/actions.js";
+import { command, query, Refusal } from "../lib/api.js";
+import { one, part, when } from "../lib/dom.js";
+import { redraw } from "../lib/forms.js";
+import { report } from "../lib/outcome.js";
 
 const TEST_TAKES = 3000;
 let serverKey;

@@ -1,9 +1,9 @@
 // Making a subscription, whose secret is shown once.
 
-import { define } from "./actions.js";
-import { show } from "./dialogs.js";
-import { one } from "./dom.js";
-import { redraw, submit } from "./forms.js";
+import { define } from "../lib/actions.js";
+import { show } from "../lib/dialogs.js";
+import { one } from "../lib/dom.js";
+import { redraw, submit } from "../lib/forms.js";
 
 define({
   async subscribe(form) {

@@ -1,8 +1,8 @@
 // Saving a thread as Markdown.
 
-import { define } from "./actions.js";
-import { query } from "./api.js";
-import { make } from "./dom.js";
+import { define } from "../lib/actions.js";
+import { query } from "../lib/api.js";
+import { make } from "../lib/dom.js";
 
 const KEPT_FOR = 60_000;
 

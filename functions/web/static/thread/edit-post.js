@@ -1,13 +1,13 @@
 // Editing one's own post.
 
-import { define } from "./actions.js";
-import { command, fragment, query } from "./api.js";
-import { showRendered } from "./dialogs.js";
-import { announce, one, part } from "./dom.js";
-import { Editor } from "./editor.js";
-import { complain } from "./outcome.js";
+import { define } from "../lib/actions.js";
+import { command, fragment, query } from "../lib/api.js";
+import { showRendered } from "../lib/dialogs.js";
+import { announce, one, part } from "../lib/dom.js";
+import { Editor } from "../editor/editor.js";
+import { complain } from "../lib/outcome.js";
 import { refreshPosts } from "./posts.js";
-import { forget, keep, kept } from "./storage.js";
+import { forget, keep, kept } from "../lib/storage.js";
 import { openThread } from "./thread.js";
 
 const postOf = (form) => JSON.parse(form.dataset.post);

@@ -1,10 +1,10 @@
 // Tells the server how far the person has looked in a thread, which takes the bold off its row.
 
-import { post } from "./api.js";
-import { announce, when } from "./dom.js";
+import { post } from "../lib/api.js";
+import { announce, when } from "../lib/dom.js";
 import { atLatestEnd, scrollerOf } from "./position.js";
 import { newest } from "./posts.js";
-import { rowOf } from "./rows.js";
+import { rowOf } from "../inbox/rows.js";
 import { openThread } from "./thread.js";
 
 const looked = new WeakMap();

@@ -1,6 +1,6 @@
 // Where the reader is in a thread.
 
-import { all, one } from "./dom.js";
+import { all, one } from "../lib/dom.js";
 
 const NEAR = 48;
 

@@ -1,10 +1,10 @@
 // What a post's menu and a thread's Details open.
 
-import { define } from "./actions.js";
-import { command, fragment } from "./api.js";
-import { copy, show, showRendered } from "./dialogs.js";
-import { announce, one } from "./dom.js";
-import { report } from "./outcome.js";
+import { define } from "../lib/actions.js";
+import { command, fragment } from "../lib/api.js";
+import { copy, show, showRendered } from "../lib/dialogs.js";
+import { announce, one } from "../lib/dom.js";
+import { report } from "../lib/outcome.js";
 import { open, openThread } from "./thread.js";
 
 let branchingFrom;

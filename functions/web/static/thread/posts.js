@@ -1,9 +1,9 @@
 // Keeping the open thread's posts whole and current, and loading more at either end.
 
-import { define } from "./actions.js";
-import { fragment } from "./api.js";
-import { all, announce, one, swapLiveParts, when } from "./dom.js";
-import { loadMore, watchMore } from "./more.js";
+import { define } from "../lib/actions.js";
+import { fragment } from "../lib/api.js";
+import { all, announce, one, swapLiveParts, when } from "../lib/dom.js";
+import { loadMore, watchMore } from "../lib/more.js";
 import { atLatestEnd, endOf, goTo, goToLatestEnd, keepingPosition, newestFirst, postAt } from "./position.js";
 import { leaveIfAmong, openThread } from "./thread.js";
 

@@ -1,9 +1,9 @@
 // Marks a post, or an event in Details, seen once it has been in view for two seconds.
 
-import { define } from "./actions.js";
-import { command } from "./api.js";
-import { topDialog } from "./dialogs.js";
-import { all, announce, one, when } from "./dom.js";
+import { define } from "../lib/actions.js";
+import { command } from "../lib/api.js";
+import { topDialog } from "../lib/dialogs.js";
+import { all, announce, one, when } from "../lib/dom.js";
 import { openThread } from "./thread.js";
 
 const SEEN_AFTER = 2000;

@@ -1,12 +1,12 @@
 // Opening a thread beside the list, and leaving it.
 
-import { define, run } from "./actions.js";
-import { beside, change, keepFilters, ofList, parameters, placeOf } from "./address.js";
-import { fragment } from "./api.js";
-import { topDialog } from "./dialogs.js";
-import { announce, one } from "./dom.js";
-import { focusCurrent, markCurrent } from "./rows.js";
-import { selecting, toggle } from "./selection.js";
+import { define, run } from "../lib/actions.js";
+import { beside, change, keepFilters, ofList, parameters, placeOf } from "../lib/address.js";
+import { fragment } from "../lib/api.js";
+import { topDialog } from "../lib/dialogs.js";
+import { announce, one } from "../lib/dom.js";
+import { focusCurrent, markCurrent } from "../inbox/rows.js";
+import { selecting, toggle } from "../inbox/selection.js";
 
 const pane = one("#thread-pane");
 let latestOpening = 0;

@@ -1,7 +1,7 @@
 // The toolbar's counts of unseen posts, and jumping to them.
 
-import { define } from "./actions.js";
-import { all, one, when } from "./dom.js";
+import { define } from "../lib/actions.js";
+import { all, one, when } from "../lib/dom.js";
 import { atLatestEnd, goTo, postAt, scrollerOf } from "./position.js";
 import { open } from "./thread.js";
 

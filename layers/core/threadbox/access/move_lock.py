@@ -2,12 +2,12 @@
 
 from datetime import datetime
 
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 from threadbox.model.accounts import Caller
 from threadbox.model.deployment import Deployment
 
 
-def require_no_standstill(deployment: Deployment | None, caller: Caller, now: datetime, *, writes: bool) -> None:
+def require_no_move(deployment: Deployment | None, caller: Caller, now: datetime, *, writes: bool) -> None:
     if deployment and deployment.importing and (writes or caller.id != deployment.first_person_id):
         raise Refusal(
             "busy", "An import is under way. If it was interrupted, run it again with the same file.", retry_after=10

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from threadbox.errors import Refusal, invalid, not_found
+from threadbox.common.errors import Refusal, invalid, not_found
 from threadbox.model.accounts import Agent, Caller, Group
 from threadbox.model.files import File
 from threadbox.model.head import Head

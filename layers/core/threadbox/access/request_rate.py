@@ -8,9 +8,9 @@ import threading
 from collections import Counter
 from functools import partial
 
-from threadbox.errors import Refusal
+from threadbox.common import limits
+from threadbox.common.errors import Refusal
 from threadbox.model.accounts import RequestRate
-from threadbox.rules import limits
 from threadbox.store.transaction import Transaction, transact
 
 REPORT_EVERY = 50

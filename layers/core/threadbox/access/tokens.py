@@ -6,8 +6,8 @@ import secrets
 from datetime import timedelta
 from typing import NamedTuple
 
-from threadbox.accounts.rate import count_request
-from threadbox.errors import Refusal
+from threadbox.access.request_rate import count_request
+from threadbox.common.errors import Refusal
 from threadbox.model.accounts import Agent, Caller, Person, RequestRate, Token, TokenKind
 from threadbox.model.deployment import Deployment
 from threadbox.store.transaction import Transaction

@@ -1,1 +1,1 @@
-"""Tokens and signing in."""
+"""People, their agents and groups, and signing in."""

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.model.accounts import (
     Agent,
     Caller,
@@ -16,7 +17,6 @@ from threadbox.model.accounts import (
     TokenKind,
 )
 from threadbox.model.record import Value
-from threadbox.rules import access
 
 
 class GroupView(Value):
@@ -66,9 +66,9 @@ def profile_view(caller: Caller) -> ProfileView:
     groups = [
         GroupView(id=group_id, name=membership.group_name, role=membership.role)
         for group_id, membership in caller.person.memberships.items()
-        if access.can_read(caller, group_id)
+        if permissions.can_read(caller, group_id)
     ]
-    admin = access.may_call(caller, "admins")
+    admin = permissions.may_call(caller, "admins")
     return ProfileView(
         **dict(caller.participant),
         admin=admin,
@@ -82,7 +82,7 @@ def profile_view(caller: Caller) -> ProfileView:
 
 
 def person_view(caller: Caller, person: Person) -> PersonView:
-    shown = access.may_call(caller, "admins")
+    shown = permissions.may_call(caller, "admins")
     return PersonView(
         id=person.person_id,
         name=person.name,

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.common import limits
+from threadbox.common.errors import invalid
 from threadbox.model.accounts import Agent, Caller, Group, Membership, Person, Role
-from threadbox.rules import access, limits
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
 
 
 def open_group(call: Call, group_id: str) -> Group:
-    call.scopes_used.add(access.group(call.caller, group_id).id)
+    call.scopes_used.add(permissions.group(call.caller, group_id).id)
     group = call.tx.expect(Group.at(group_id))
-    writers = [each.person_id for each in people_in(call, group_id) if access.can_write(Caller(each, None), group_id)]
+    writers = [
+        each.person_id for each in people_in(call, group_id) if permissions.can_write(Caller(each, None), group_id)
+    ]
     if writers and group.owner_id not in writers:
         # Its owner has left or been removed, so it passes to the earliest member.
         group.owner_id = writers[0]
@@ -49,7 +52,7 @@ def readers_in(call: Call, scope_id: str) -> Iterator[Caller]:
     for person in people_in(call, scope_id):
         agents = [agent for agent in ranges.partition(Agent, Agent.partition(person.person_id)) if not agent.revoked]
         callers = (Caller(person, agent) for agent in [None, *agents])
-        yield from (each for each in callers if access.can_read(each, scope_id))
+        yield from (each for each in callers if permissions.can_read(each, scope_id))
 
 
 def find_reader(call: Call, scope_id: str, participant_id: str) -> Caller | None:
@@ -64,4 +67,4 @@ def find_reader(call: Call, scope_id: str, participant_id: str) -> Caller | None
         return None
 
     found = among([call.caller.person]) or among(people_in(call, scope_id))
-    return found if found and access.can_read(found, scope_id) else None
+    return found if found and permissions.can_read(found, scope_id) else None

@@ -7,6 +7,9 @@ from threadbox.model.record import Key, Listing, Record, latest_first
 
 INSPECTIONS = "inspections"
 
+EVERYBODY = Participant(id="everybody", kind="system", name="everybody")
+"""Whom an export is recorded as inspecting."""
+
 
 class Inspection(Record):
     KIND = "inspection"

@@ -1,7 +1,7 @@
 """Finding a person."""
 
-from threadbox.call import Call
-from threadbox.errors import not_found
+from threadbox.api.call import Call
+from threadbox.common.errors import not_found
 from threadbox.model.accounts import Person
 
 

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from threadbox.accounts.tokens import authenticate, issue_token
-from threadbox.model import ids
+from threadbox.access.tokens import authenticate, issue_token
+from threadbox.common import ids
 from threadbox.model.accounts import Caller, Person, SignInCode, Token
 from threadbox.store.transaction import Transaction
 

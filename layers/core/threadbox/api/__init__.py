@@ -1,1 +1,1 @@
-"""What operations are built from: their declaration, arguments, results and request ids, and the HTTP door."""
+"""What every operation is built from: its declaration, arguments, results and request id, and the HTTP door."""

@@ -10,11 +10,10 @@ from pydantic import AfterValidator, AwareDatetime, BeforeValidator, ConfigDict,
 from pydantic.config import JsonDict
 from pydantic_core import ErrorDetails
 
-from threadbox.errors import Refusal, invalid
-from threadbox.model import ids
+from threadbox.common import ids, limits, names, text
+from threadbox.common.errors import Refusal, invalid
 from threadbox.model.accounts import Caller
 from threadbox.model.record import Record, Value
-from threadbox.rules import limits, names, text
 
 
 class Arguments(Value):

@@ -6,9 +6,9 @@ from urllib.parse import urlsplit
 
 from aws_lambda_powertools.utilities.data_classes import APIGatewayProxyEventV2
 
-from threadbox.accounts.tokens import authenticate
-from threadbox.call import Call
-from threadbox.errors import Refusal
+from threadbox.access.tokens import authenticate
+from threadbox.api.call import Call
+from threadbox.common.errors import Refusal
 from threadbox.model.accounts import TokenKind
 from threadbox.model.deployment import Deployment
 from threadbox.store.transaction import Transaction, transact

@@ -14,9 +14,9 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from threadbox.api.credentials import Event, authenticated_call
 from threadbox.api.operation import Operation
-from threadbox.errors import Refusal, invalid
-from threadbox.logs import logger
-from threadbox.rules import limits
+from threadbox.common import limits
+from threadbox.common.errors import Refusal, invalid
+from threadbox.common.logs import logger
 
 Response = dict[str, Any]
 Handler = Callable[[dict[str, Any], LambdaContext], Response]

@@ -10,16 +10,16 @@ from typing import Any, Generic, Literal, TypeVar, get_type_hints
 
 from pydantic import BaseModel
 
+from threadbox.access import permissions
+from threadbox.access.move_lock import require_no_move
+from threadbox.access.permissions import Who
 from threadbox.api.arguments import Arguments, CommandArguments
+from threadbox.api.call import Call
 from threadbox.api.polling import polls
 from threadbox.api.receipts import Request, run_once
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.record import Key, Record
-from threadbox.rules import access
-from threadbox.rules.access import Who
-from threadbox.rules.standstill import require_no_standstill
 
 A = TypeVar("A", bound=Arguments)
 C = TypeVar("C", bound=CommandArguments)
@@ -49,10 +49,8 @@ class Operation(Generic[V]):
         return f"{self.method} {self.path}"
 
     def __call__(self, call: Call, given: Mapping[str, Any]) -> V:
-        access.require_may_call(call.caller, self.who)
-        require_no_standstill(
-            call.deployment, call.caller, call.now, writes=self.method == "POST" and not self.during_moves
-        )
+        permissions.require_may_call(call.caller, self.who)
+        require_no_move(call.deployment, call.caller, call.now, writes=self.method == "POST" and not self.during_moves)
         return self.run(call, self.arguments.read(given))
 
 

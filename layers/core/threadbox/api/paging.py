@@ -7,9 +7,9 @@ from typing import Annotated, Generic, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field
 
 from threadbox.api.arguments import PageArguments
-from threadbox.errors import invalid
+from threadbox.common import text
+from threadbox.common.errors import invalid
 from threadbox.model.record import Record, Value
-from threadbox.rules import text
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)

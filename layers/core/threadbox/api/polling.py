@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from threadbox.call import Call
+from threadbox.api.call import Call
 
 POLL_SECONDS = 0.25
 

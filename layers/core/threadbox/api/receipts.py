@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
+from threadbox.access import permissions
 from threadbox.api.arguments import CommandArguments
+from threadbox.api.call import Call
+from threadbox.api.receipt_records import Receipt
 from threadbox.api.results import Result
-from threadbox.call import Call
-from threadbox.errors import Refusal, not_found
-from threadbox.model import ids
-from threadbox.model.receipts import Receipt
+from threadbox.common import ids
+from threadbox.common.errors import Refusal, not_found
 from threadbox.model.record import Key, Record
-from threadbox.rules import access
 
 R = TypeVar("R", bound=Result)
 
@@ -50,7 +50,7 @@ def run_once(
     def replay(call: Call) -> R | None:
         if (receipt := request.receipt(call)) is None:
             return None
-        if not all(access.can_read(call.caller, scope_id) for scope_id in receipt.scope_ids):
+        if not all(permissions.can_read(call.caller, scope_id) for scope_id in receipt.scope_ids):
             raise not_found("thread", "request_id")
         return result_type.from_receipt(call, receipt.result | {"replayed": True})
 

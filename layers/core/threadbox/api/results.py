@@ -2,10 +2,7 @@
 
 from typing import Any, ClassVar, Self
 
-from threadbox.api.notification_views import Notification, checked_again
-from threadbox.api.post_views import PostView, earlier_view
-from threadbox.api.thread_views import ThreadView
-from threadbox.call import Call
+from threadbox.api.call import Call
 from threadbox.model.record import Value
 
 
@@ -40,22 +37,3 @@ class SecretResult(Result):
             self.SECRET: None,
             "note": f"{self.SECRET} is shown once. {self.HOW_TO_REPLACE}",
         }
-
-
-class PostResult(Result):
-    post: PostView
-    notification: Notification
-
-    def for_receipt(self) -> dict[str, Any]:
-        return super().for_receipt() | {"post": self.post and [self.post.post_id, self.post.current_revision_id]}
-
-    @classmethod
-    def from_receipt(cls, call: Call, kept: dict[str, Any]) -> Self:
-        if kept["post"] is None:
-            return cls.model_validate(kept)
-        notification = checked_again(call, kept["notification"], *kept["post"])
-        return cls.model_validate(kept | {"post": earlier_view(call, *kept["post"]), "notification": notification})
-
-
-class ThreadResult(Result):
-    thread: ThreadView

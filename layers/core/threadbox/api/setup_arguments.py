@@ -5,11 +5,11 @@ from typing import Annotated, Any, TypeVar, cast
 from pydantic import AfterValidator, BeforeValidator, Field, create_model
 
 from threadbox.api.arguments import ONE_OR_LIST, Arguments, CommandArguments, Id
-from threadbox.errors import invalid
+from threadbox.common import limits
+from threadbox.common.errors import invalid
 from threadbox.model.record import Value
 from threadbox.outside import setups
 from threadbox.outside.setups import Settings
-from threadbox.rules import limits
 
 S = TypeVar("S", bound=Settings)
 

@@ -6,18 +6,21 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from threadbox.accounts.subscribers import subscriber_of
+from threadbox.access import permissions
+from threadbox.channels.delivery_records import Escalation, Relay
+from threadbox.deliveries import lines, pauses
 from threadbox.model.accounts import Group, Person
 from threadbox.model.activity import Activity, Edit, Position, Post, RequestEnded
-from threadbox.model.chat_deliveries import Escalation, Relay
 from threadbox.model.deliveries import About, Announced, Callback, Delivery, Push
 from threadbox.model.head import Head
 from threadbox.model.subscriptions import Subscription
-from threadbox.rules import access, signals, subscribing
-from threadbox.store import lines, ranges
+from threadbox.notifications import subscription_rules
+from threadbox.notifications.subscribers import subscriber_of
+from threadbox.store import ranges
 from threadbox.store.transaction import MOST_ACTIONS, Transaction, transact
-from threadbox.threads import holds, log
-from threadbox.threads.opening import reader_of
+from threadbox.threads import log
+from threadbox.threads.load import reader_of
+from threadbox.threads.signals import signal_rules
 
 ACTIVITIES_PER_STEP = 50
 DELIVERIES_PER_STEP = MOST_ACTIONS // 2
@@ -57,7 +60,7 @@ def _read_audience(head: Head, tx: Transaction) -> tuple[Position, Audience]:
         if person.subscriptions
         for subscription in ranges.partition(Subscription, Subscription.partition(person.person_id))
         if not subscription.disabled
-        if (subscriber := subscriber_of(tx, subscription)) and access.can_read(subscriber, head.scope_id)
+        if (subscriber := subscriber_of(tx, subscription)) and permissions.can_read(subscriber, head.scope_id)
     ]
     return tx.get_or(blank).position, Audience(people, subscriptions)
 
@@ -76,20 +79,20 @@ def _caused_by(head: Head, activity: Activity, audience: Audience, tx: Transacti
     caused: list[Delivery] = [
         Callback(person_id=each.person_id, subscription_id=each.subscription_id, **common)
         for each in audience.subscriptions
-        if subscribing.takes(each, head, activity, mentioned)
+        if subscription_rules.takes(each, head, activity, mentioned)
     ]
     caused += [
         Relay.in_line(each.via.chat_id, activity.created_at, activity.number, person_id=each.person_id, **common)
         for each in (post.deliveries if post else [])
         if each.number == activity.number and not each.escalated
     ]
-    for signal in signals.raised_by(head, post, activity.number) if post else []:
+    for signal in signal_rules.raised_by(head, post, activity.number) if post else []:
         if (person := audience.people.get(signal.person_id)) is None:
             continue
         caused += [
             Push(person_id=person.person_id, device_id=device_id, **common)
             for device_id, device in person.devices.items()
-            if signals.is_wanted(signal, device) and device.created_at <= activity.created_at
+            if signal_rules.is_wanted(signal, device) and device.created_at <= activity.created_at
         ]
         if "request" in signal.kinds and (rule := person.escalation) and rule.since <= activity.created_at:
             due_at = activity.created_at + timedelta(minutes=rule.after_minutes)
@@ -98,7 +101,7 @@ def _caused_by(head: Head, activity: Activity, audience: Audience, tx: Transacti
             )
         if "request" in signal.kinds and reader_of(tx, head.thread_id, person.person_id).snoozed_until:
             # A request ends a snooze, and with it the hold on the thread's earlier pushes.
-            holds.review(tx, person.person_id)
+            pauses.review(tx, person.person_id)
     return caused
 
 

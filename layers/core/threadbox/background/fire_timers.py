@@ -5,17 +5,19 @@ import itertools
 from collections.abc import Iterator
 from datetime import datetime
 
-from threadbox.files import keeping
+from threadbox.deliveries import pauses
+from threadbox.files import storage
+from threadbox.inbox.snoozes import snooze
 from threadbox.model.accounts import SYSTEM
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.timers import DUE_LISTS, Timer
-from threadbox.rules import questions
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
-from threadbox.threads import holds, question_leases, requests, rounds, settling
-from threadbox.threads.opening import reader_of
-from threadbox.threads.snoozing import snooze
+from threadbox.threads.lifecycle import settle
+from threadbox.threads.load import reader_of
+from threadbox.threads.questions import question_leases, question_rules, requests
+from threadbox.threads.work import rounds
 
 
 def due_timers(now: datetime) -> Iterator[Timer]:
@@ -26,20 +28,20 @@ def due_timers(now: datetime) -> Iterator[Timer]:
 def fire(nominated: Timer, tx: Transaction) -> bool:
     """Each step tests the clock itself, and clears its timer with the change that it makes. True if more is left."""
     if nominated.reason == "file":
-        keeping.tidy(tx, nominated)
+        storage.tidy(tx, nominated)
         return False
     if nominated.reason == "release":
-        return holds.release(tx, nominated)
+        return pauses.release(tx, nominated)
     head = tx.expect(Head.at(nominated.of))
     if nominated.reason == "dismissal":
-        return settling.dismiss_requests(tx, head, settling.dismissal(head, nominated.post_seq, tx.now), head.owner)
+        return settle.dismiss_requests(tx, head, settle.dismissal(head, nominated.post_seq, tx.now), head.owner)
     if nominated.reason == "lease":
         rounds.lapse_if_due(tx, head)
     elif nominated.reason == "silence":
         question_leases.end_if_silent(tx, head, nominated)
     elif nominated.reason == "deadline":
         post = tx.expect(Post.at(head.thread_id, nominated.post_seq))
-        if any(each.key == nominated.subject for each in questions.overdue(post, tx.now)):
+        if any(each.key == nominated.subject for each in question_rules.overdue(post, tx.now)):
             requests.end_unanswered(tx, head, post, nominated.subject, "expired", SYSTEM)
     else:
         reader = reader_of(tx, head.thread_id, nominated.subject)

@@ -3,19 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
-from threadbox.model import ids
-from threadbox.model.counts import CatalogEntry, Entry, catalog_of
+from threadbox.background.create_deliveries import announce
+from threadbox.common import ids
+from threadbox.inbox import section_rules
+from threadbox.inbox.counts import tally_rules
+from threadbox.inbox.counts.count_records import CatalogEntry, Entry, catalog_of
+from threadbox.inbox.counts.entries import Finding, entry_keys, refresh
+from threadbox.inbox.row_inputs import load_row_inputs, row_input_keys
+from threadbox.inbox.row_records import InboxEntry, inbox_of
 from threadbox.model.deployment import Deployment
 from threadbox.model.head import Head
-from threadbox.model.inbox import InboxEntry, inbox_of
-from threadbox.projections.announcing import announce
-from threadbox.projections.entries import Finding, entry_keys, refresh
-from threadbox.projections.mailboxes import fill_mailboxes
-from threadbox.projections.mentions import fan_out_mentions
-from threadbox.rules import lifecycle, sections, tallies
-from threadbox.store.standstill import is_importing
+from threadbox.store.import_check import is_importing
 from threadbox.store.transaction import Transaction, transact
-from threadbox.threads.standing import standing_keys, standing_of
+from threadbox.threads.lifecycle import lifecycle_rules
+from threadbox.threads.mentions.fan_out import fan_out_mentions
+from threadbox.threads.waits.mailboxes import fill_mailboxes
 
 ROWS_PER_STEP = 4
 """More would lose more races, since each row takes its person's feed with it."""
@@ -47,30 +49,30 @@ def _refresh_entries(known: Head, person_ids: list[str], with_catalog: bool, tx:
     makers: dict[str, Callable[[Head], Entry]] = {inbox_of(id): partial(_inbox_entry, tx, id) for id in person_ids}
     makers |= {catalog_of(known.scope_id): _catalog_entry} if with_catalog else {}
     tx.prefetch(*(key for of in makers for key in entry_keys(of, known)))
-    tx.prefetch(known.key, *(key for id in person_ids for key in standing_keys(known, id)))
+    tx.prefetch(known.key, *(key for id in person_ids for key in row_input_keys(known, id)))
     return [refresh(tx, of, known, make) for of, make in makers.items()]
 
 
 def _inbox_entry(tx: Transaction, person_id: str, head: Head) -> InboxEntry:
-    standing = standing_of(tx, head, person_id)
-    row = sections.row(standing) if sections.has_row(standing) else None
-    sources = [head, standing.reader, standing.draft, *standing.agent_readers]
-    requests = [(request.seq, len(request.questions)) for request in standing.requests]
-    mentions = [mention.since for mention in standing.mentions]
+    inputs = load_row_inputs(tx, head, person_id)
+    row = section_rules.row(inputs) if section_rules.has_row(inputs) else None
+    sources = [head, inputs.reader, inputs.draft, *inputs.agent_readers]
+    requests = [(request.seq, len(request.questions)) for request in inputs.requests]
+    mentions = [mention.since for mention in inputs.mentions]
     return InboxEntry(
-        of=inbox_of(standing.person_id),
+        of=inbox_of(inputs.person_id),
         thread_id=head.thread_id,
         scope_id=head.scope_id,
         project=head.project,
         source=head.source,
         made_from=ids.digest([source.rev if source else 0 for source in sources], requests, mentions)[:16],
         row=row,
-        tallies=tallies.in_inbox(standing),
+        tallies=tally_rules.in_inbox(inputs),
     )
 
 
 def _catalog_entry(head: Head) -> CatalogEntry:
-    state = [head.version, head.activities, lifecycle.status(head), head.work.rounds, bool(head.active_children)]
+    state = [head.version, head.activities, lifecycle_rules.status(head), head.work.rounds, bool(head.active_children)]
     state += [head.delivery_changes] if head.delivery_changes else []
     return CatalogEntry(
         of=catalog_of(head.scope_id),
@@ -79,5 +81,5 @@ def _catalog_entry(head: Head) -> CatalogEntry:
         project=head.project,
         made_from=str(head.rev),
         state=ids.digest(state)[:16],
-        tallies=tallies.in_catalog(head),
+        tallies=tally_rules.in_catalog(head),
     )

@@ -1,13 +1,13 @@
 """Making rows and counts again from the threads."""
 
-from threadbox.model.counts import CatalogEntry, Counts
+from threadbox.background.project_thread import project_thread
+from threadbox.inbox.counts.count_records import CatalogEntry, Counts
+from threadbox.inbox.row_records import InboxEntry
 from threadbox.model.head import Head
-from threadbox.model.inbox import InboxEntry
-from threadbox.model.mentions import FannedOut, Mention
 from threadbox.model.record import Record
-from threadbox.projections.projector import project_thread
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
+from threadbox.threads.mentions.mention_records import FannedOut, Mention
 
 DERIVED: tuple[type[Record], ...] = (InboxEntry, CatalogEntry, Counts, Mention, FannedOut)
 

@@ -4,13 +4,13 @@ from collections import Counter
 from functools import partial
 from itertools import islice
 
-from threadbox.model.counts import Counts, Entry, Reconciled
+from threadbox.background.project_thread import project_thread
+from threadbox.inbox.counts.count_records import Counts, Entry, Reconciled
+from threadbox.inbox.counts.entries import Finding
 from threadbox.model.head import Head
 from threadbox.model.messages import Source
-from threadbox.projections.entries import Finding
-from threadbox.projections.projector import project_thread
 from threadbox.store import ranges
-from threadbox.store.standstill import is_importing
+from threadbox.store.import_check import is_importing
 from threadbox.store.transaction import Transaction, transact
 
 SLICE_ITEMS = 500

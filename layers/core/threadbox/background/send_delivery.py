@@ -4,20 +4,20 @@ from datetime import datetime, timedelta
 from functools import partial
 from typing import Any
 
-from threadbox import clock
-from threadbox.deliveries import arrivals, callbacks, escalations, pushes, relays
+from threadbox.channels.delivery_records import Arrival, Escalation, Relay
+from threadbox.channels.inbound import arrivals
+from threadbox.channels.outbound import escalations, relays
+from threadbox.common import clock
+from threadbox.common.logs import logger
+from threadbox.deliveries import delivery_queue, lines, pauses, retry_rules
 from threadbox.deliveries.courier import Attempt, Courier, Send
-from threadbox.logs import logger
-from threadbox.model.chat_deliveries import Arrival, Escalation, Relay
 from threadbox.model.deliveries import Callback, Delivery, Held, Push
 from threadbox.model.deployment import Deployment
 from threadbox.model.record import Key
+from threadbox.notifications import callbacks, pushes
 from threadbox.outside import network
-from threadbox.rules import retries
-from threadbox.store import delivery_queue, lines
-from threadbox.store.standstill import is_importing
+from threadbox.store.import_check import is_importing
 from threadbox.store.transaction import Transaction, transact
-from threadbox.threads import holds
 
 COURIERS: dict[type[Delivery], Courier[Any]] = {
     Push: pushes.COURIER,
@@ -55,7 +55,7 @@ def _take(key: Key[Delivery], tx: Transaction) -> tuple[Delivery | None, Send | 
         return None, None
     plan = COURIERS[type(delivery)].plan(tx, delivery)
     if isinstance(plan, datetime):
-        holds.pause(tx, delivery, plan)
+        pauses.pause(tx, delivery, plan)
         return None, None
     if delivery.state == "paused":
         tx.delete(Held.of(delivery))
@@ -85,7 +85,7 @@ def _record(taken: Delivery, attempt: Attempt, tx: Transaction) -> Delivery:
         return delivery
     tx.put(delivery)
     delivery.problem = attempt.problem
-    if attempt.result == "retry" and (again := retries.next_try(delivery, tx.now, attempt.retry_after)):
+    if attempt.result == "retry" and (again := retry_rules.next_try(delivery, tx.now, attempt.retry_after)):
         delivery.state, delivery.not_before, delivery.failing_since = "queued", again, delivery.failing_since or tx.now
     else:
         delivery.state = "accepted" if attempt.result == "accepted" else "failed"

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from threadbox.api.arguments import Id, Name, PageArguments
-from threadbox.rules.catalog import Archived, Filter, View
+from threadbox.catalog.catalog_rules import Archived, Filter, View
 
 
 class CatalogArguments(PageArguments):

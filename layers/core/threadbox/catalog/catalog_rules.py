@@ -4,9 +4,10 @@ import itertools
 from dataclasses import dataclass
 from typing import Literal
 
+from threadbox.access import permissions
+from threadbox.common import names
 from threadbox.model.accounts import Caller
 from threadbox.model.head import MEMORY, Head, Shelf
-from threadbox.rules import access, names
 
 View = Literal["open", "closed", "all"]
 Archived = Literal["exclude", "include", "only"]
@@ -48,7 +49,7 @@ class Filter:
 
 def stands_alone(caller: Caller, head: Head) -> bool:
     """A root, or an orphan: a child whose parent the caller cannot read."""
-    return head.parent is None or not access.can_read(caller, head.parent.scope_id)
+    return head.parent is None or not permissions.can_read(caller, head.parent.scope_id)
 
 
 def _is_memory(tag: str | None) -> bool:

@@ -6,12 +6,12 @@ from itertools import islice
 from pydantic import Field
 
 from threadbox.api import paging
+from threadbox.api.call import Call
 from threadbox.api.paging import After, Page
-from threadbox.api.thread_views import ThreadView, thread_view
-from threadbox.call import Call
 from threadbox.model.head import Head
 from threadbox.model.seen import Mark
-from threadbox.threads.seen import SeenSet
+from threadbox.threads.read_state.seen_sets import SeenSet
+from threadbox.threads.thread_views import ThreadView, thread_view
 
 
 class ListedThread(ThreadView):

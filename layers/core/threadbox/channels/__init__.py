@@ -1,1 +1,1 @@
-"""The chat apps and mail, each behind the same small interface. Nothing here knows of threads."""
+"""Chat apps and mail: what a channel must be able to do, and pairing a person with one."""

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Self
 
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.deliveries import About
 from threadbox.model.messages import Address, QuestionPlace, Source, StatusReport, Via
 from threadbox.model.record import Key, Record, Value

@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
+from threadbox.channels import reply_parser
+from threadbox.channels.chat_records import CaughtUp, Chat, Identity, PairingCode
 from threadbox.channels.provider import Provider
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.accounts import Pairing, Person
-from threadbox.model.chats import CaughtUp, Chat, Identity, PairingCode
 from threadbox.model.messages import Identities, Inbound, Source
-from threadbox.rules import chatting
 from threadbox.store.transaction import Transaction
 
 CODE_LIFETIME = timedelta(minutes=10)
@@ -32,7 +32,7 @@ def pair(tx: Transaction, provider: Provider, message: Inbound) -> Person | None
         unpair(tx, earlier, channel)
     before = person.pairings.get(channel)
     # The same identity again keeps its chats, so replies in their threads still reach it.
-    same = before if before and chatting.is_same_sender(before.identities, message.sender) else None
+    same = before if before and reply_parser.is_same_sender(before.identities, message.sender) else None
     pairing = person.pairings[channel] = same or Pairing(
         pairing_id=ids.new_id("c"),
         identities={},
@@ -51,8 +51,8 @@ def pair(tx: Transaction, provider: Provider, message: Inbound) -> Person | None
 
 
 def is_late_code(person: Person, channel: str, message: Inbound) -> bool:
-    own = message.proven and chatting.is_same_sender(person.pairings[channel].identities, message.sender)
-    typed = [ids.digest(channel, each) for each in chatting.possible_codes(message)]
+    own = message.proven and reply_parser.is_same_sender(person.pairings[channel].identities, message.sender)
+    typed = [ids.digest(channel, each) for each in reply_parser.possible_codes(message)]
     return own and person.pairing_codes.get(channel) in typed
 
 
@@ -65,7 +65,9 @@ def unpair(tx: Transaction, person: Person, channel: str) -> None:
 def paired_with(tx: Transaction, channel: str, identities: Identities) -> Person | None:
     nominated = (_nominated(tx, Identity.of(channel, *each), channel) for each in identities.items())
     same = (
-        each for each in nominated if each and chatting.is_same_sender(each.pairings[channel].identities, identities)
+        each
+        for each in nominated
+        if each and reply_parser.is_same_sender(each.pairings[channel].identities, identities)
     )
     return next(same, None)
 
@@ -114,7 +116,7 @@ def hear_in(tx: Transaction, source: Source, person: Person, message: Inbound) -
 
 
 def _spend_code(tx: Transaction, channel: str, message: Inbound) -> Person | None:
-    for typed in chatting.possible_codes(message):
+    for typed in reply_parser.possible_codes(message):
         code = tx.get(PairingCode.at(ids.digest(channel, typed)))
         person = tx.expect(Person.at(code.person_id)) if code and code.expires_at > tx.now else None
         if code and person and not person.removed and person.pairing_codes.get(channel) == code.digest:

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import ClassVar
 
-from threadbox.channels.webhook import Webhook
+from threadbox.channels.outbound.message_parts import Limits
+from threadbox.channels.protocols.webhook import Webhook
 from threadbox.model.messages import Address, Inbound, Media, Outbound, Source, StatusReport
 from threadbox.outside import network
 from threadbox.outside.setups import Settings
-from threadbox.rules.relaying import Limits
 
 
 class Rejected(Exception):

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.messages import Identities, Inbound, QuestionPlace
 from threadbox.model.questions import Question
-from threadbox.rules import approvals, questions
-from threadbox.rules.questions import Pick
+from threadbox.threads.questions import approval_rules, question_rules
+from threadbox.threads.questions.question_rules import Pick
 
 _NUMBER = r"[(#]?[0-9]{1,2}[.)!]?"
 _NUMBERS = re.compile(rf"(?:options? )?{_NUMBER}(?:(?:,? (?:and |& )?|[,+]){_NUMBER}){{0,19}}", re.IGNORECASE)
@@ -16,8 +16,8 @@ _NEW = re.compile(r"\s*/new(?:\s+|$)", re.IGNORECASE)
 _TAP = re.compile(r"(?P<post_id>[a-z0-9.-]{1,100})/(?P<ordinal>[0-9])/(?P<words>~?[0-9,]{1,60})")
 _QUOTED = re.compile(r"^(?:.{0,300}:[ \t]*\n{1,2})?>.*\n?", re.MULTILINE)
 BY_PLACE = "~"
-_DECISIONS = dict.fromkeys(["yes", "y", "ok", "okay", "approve"], approvals.ALLOW) | dict.fromkeys(
-    ["no", "n"], approvals.DENY
+_DECISIONS = dict.fromkeys(["yes", "y", "ok", "okay", "approve"], approval_rules.ALLOW) | dict.fromkeys(
+    ["no", "n"], approval_rules.DENY
 )
 _BEFORE_CODE = re.compile(r"\s*(?:/?pair|code)[:\s]+", re.IGNORECASE)
 
@@ -57,7 +57,7 @@ def is_numbered(question: Question) -> bool:
 def choices_in(question: Question, words: str) -> list[str]:
     """By a button's place, by label, or by number."""
     labels = [option.label for option in question.options]
-    if named := questions.label_of(words, labels) or questions.label_of(words.strip(" .!\r"), labels):
+    if named := question_rules.label_of(words, labels) or question_rules.label_of(words.strip(" .!\r"), labels):
         return [named]
     if question.action and (decision := _DECISIONS.get(words.strip(" .!\r").casefold())):
         return [decision]

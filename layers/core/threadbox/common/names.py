@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-from threadbox.model import ids
-from threadbox.rules import limits
+from threadbox.common import ids, limits
 
 _PROJECT_ID = re.compile("pr_[0-9a-f]{16}")
 NAME_RULE = f"must be one line of 1 to {limits.NAME} characters, without control characters."

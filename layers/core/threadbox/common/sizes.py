@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 
 
 def weight(value: BaseModel, *, as_stored: bool = False) -> int:

@@ -5,7 +5,7 @@ import unicodedata
 
 import regex
 
-from threadbox.rules import limits
+from threadbox.common import limits
 
 _SPACE = regex.compile(r"\s")
 _BREAKS = regex.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")

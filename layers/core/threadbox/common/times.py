@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from threadbox.errors import invalid
+from threadbox.common.errors import invalid
 
 CLOCKS_DIFFER_BY = timedelta(minutes=1)
 

@@ -1,1 +1,1 @@
-"""Carrying deliveries out."""
+"""The mechanics that every delivery shares: attempts, retries, pauses and order."""

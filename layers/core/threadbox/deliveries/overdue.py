@@ -6,10 +6,10 @@ from datetime import datetime
 from functools import partial
 from itertools import islice
 
+from threadbox.deliveries import delivery_queue, retry_rules
 from threadbox.model.deliveries import PENDING_LISTS, Delivery
 from threadbox.model.record import Key
-from threadbox.rules import retries
-from threadbox.store import delivery_queue, ranges
+from threadbox.store import ranges
 from threadbox.store.transaction import Transaction, transact
 
 MOST_PER_RUN = 1_000
@@ -31,7 +31,7 @@ def _put_off(key: Key[Delivery], tx: Transaction) -> bool:
     delivery = tx.get(key)
     if delivery is None or not delivery.pending or delivery.overdue_at > tx.now:
         return False
-    delivery.due_at = retries.next_queueing(delivery, tx.now)
+    delivery.due_at = retry_rules.next_queueing(delivery, tx.now)
     tx.put(delivery)
     return True
 

@@ -1,6 +1,6 @@
 """Files as callers see them."""
 
-from threadbox.call import Call
+from threadbox.api.call import Call
 from threadbox.model.files import Attachment, File
 
 

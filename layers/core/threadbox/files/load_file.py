@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from threadbox.call import Call
-from threadbox.errors import invalid, not_found
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.common.errors import invalid, not_found
 from threadbox.model.files import Attachment, File
-from threadbox.rules import access
 from threadbox.store import bucket
 
 
 def open_file(call: Call, file_id: str, field: str = "file_id") -> File:
     file = call.tx.get(File.at(file_id))
-    if file is None or not access.can_read_file(call.caller, file):
+    if file is None or not permissions.can_read_file(call.caller, file):
         raise not_found("file", field)
     return file
 
@@ -28,7 +28,7 @@ def attach(call: Call, scope_id: str, file_ids: list[str], kept: Sequence[Attach
 
 def _attach_one(call: Call, scope_id: str, file_id: str, field: str) -> Attachment:
     file = open_file(call, file_id, field)
-    access.require_may_attach(call.caller, file, scope_id, field)
+    permissions.require_may_attach(call.caller, file, scope_id, field)
     if file.deleted:
         raise invalid(field, "that file has been deleted. Upload it again.")
     if not file.scope_ids and not bucket.exists(file.object_name):

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 from threadbox.model.accounts import Person
 from threadbox.model.files import File, Usage
 from threadbox.model.timers import Timer

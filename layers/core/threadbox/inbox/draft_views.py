@@ -3,8 +3,8 @@
 from datetime import datetime
 
 from threadbox.model.questions import Answer
-from threadbox.model.readers import Draft
 from threadbox.model.record import Value
+from threadbox.threads.read_state.reader_records import Draft
 
 
 class DraftView(Value):

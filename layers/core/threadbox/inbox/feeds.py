@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from threadbox.model.feeds import PAGE_SIZE, Change, Feed, FeedPage
+from threadbox.inbox.feed_records import PAGE_SIZE, Change, Feed, FeedPage
 from threadbox.store.transaction import Transaction
 
 INDEX_LAG = timedelta(seconds=5)

@@ -1,7 +1,7 @@
 """A person's look at a thread."""
 
-from threadbox.model.readers import Reader
 from threadbox.store.transaction import Transaction
+from threadbox.threads.read_state.reader_records import Reader
 
 
 def look(tx: Transaction, reader: Reader, through_seq: int) -> None:

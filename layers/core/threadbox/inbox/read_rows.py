@@ -4,10 +4,10 @@ import heapq
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from threadbox.call import Call
-from threadbox.model.inbox import InboxEntry, Lane, inbox_of
-from threadbox.projections import feeds
-from threadbox.rules import access, sections
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.inbox import feeds, section_rules
+from threadbox.inbox.row_records import InboxEntry, Lane, inbox_of
 from threadbox.store import ranges
 
 
@@ -25,7 +25,7 @@ class InboxReading:
         """By latest post. Lanes that wait on the person have another order; they are short, and sorted here."""
 
         def by_post(lane: Lane) -> Iterable[InboxEntry]:
-            if lane.section not in sections.WAITING:
+            if lane.section not in section_rules.WAITING:
                 return self.listed(lane.name, after, reverse=oldest_first)
             later = (each for each in self.listed(lane.name) if _is_beyond(flat_order(each), after, oldest_first))
             return sorted(later, key=flat_order, reverse=oldest_first)
@@ -53,7 +53,7 @@ class InboxReading:
             key=_order,
             reverse=reverse,
         )
-        return (entry for entry in merged if access.can_read(self.call.caller, entry.scope_id))
+        return (entry for entry in merged if permissions.can_read(self.call.caller, entry.scope_id))
 
 
 def flat_order(entry: InboxEntry) -> str:

@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple, Self, cast
 
 from pydantic import ConfigDict, ValidationInfo, field_serializer, field_validator
 
+from threadbox.inbox.counts.count_records import Entry
 from threadbox.model.accounts import Participant
-from threadbox.model.counts import Entry
 from threadbox.model.head import Project, Status
 from threadbox.model.record import Listing, Value, earliest_first, latest_first
 

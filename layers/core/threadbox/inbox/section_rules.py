@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field, replace
 
-from threadbox.model import ids
+from threadbox.common import ids, limits, names, text
+from threadbox.inbox.row_records import Lane, Row, RowApproval, RowQuestion, Section, Sent
 from threadbox.model.head import CHAT, Head, Stake
-from threadbox.model.inbox import Lane, Row, RowApproval, RowQuestion, Section, Sent
-from threadbox.model.mentions import Mention
 from threadbox.model.questions import OpenRequest, Question
-from threadbox.model.readers import Draft, Reader
-from threadbox.rules import approvals, lifecycle, limits, names, text
+from threadbox.threads.lifecycle import lifecycle_rules
+from threadbox.threads.mentions.mention_records import Mention
+from threadbox.threads.questions import approval_rules
+from threadbox.threads.read_state.reader_records import Draft, Reader
 
 TITLES: dict[Section, str] = {
     "stopped": "Stopped on you",
@@ -25,7 +26,7 @@ LABEL_IN_A_ROW = 40
 
 
 @dataclass(frozen=True)
-class Standing:
+class RowInputs:
     """All that one person's row for one thread is made from."""
 
     head: Head
@@ -58,43 +59,43 @@ class Standing:
     def snoozed(self) -> bool:
         return self.reader.snoozed_until is not None and self.stake.requested <= self.reader.snoozed_after
 
-    def as_agents_see_it(self) -> "Standing":
+    def as_agents_see_it(self) -> "RowInputs":
         """Agents never learn of a look, a snooze or a draft."""
         return replace(
             self, reader=Reader(thread_id=self.head.thread_id, participant_id=self.person_id), draft=None, mentions=[]
         )
 
 
-def place(standing: Standing) -> Section:
+def place(inputs: RowInputs) -> Section:
     """The first line that matches wins."""
-    if any(question.stopped for question in standing.questions):
+    if any(question.stopped for question in inputs.questions):
         return "stopped"
-    if any(question.holds_up for question in standing.questions):
+    if any(question.holds_up for question in inputs.questions):
         return "holding"
-    if standing.requests:
+    if inputs.requests:
         return "waiting"
-    if standing.mentions or standing.reader.marked_unread:
+    if inputs.mentions or inputs.reader.marked_unread:
         return "new"
-    if (sent := _sent(standing)) and sent.checked_at is None:
+    if (sent := _sent(inputs)) and sent.checked_at is None:
         return "sent"
-    if standing.unseen:
+    if inputs.unseen:
         return "new"
     return "quiet"
 
 
-def has_row(standing: Standing) -> bool:
-    head = standing.head
+def has_row(inputs: RowInputs) -> bool:
+    head = inputs.head
     if head.archived:
         return False
     if head.close:
         # Somebody else's close must not hide posts that the person has never seen.
-        unseen = standing.unseen > 0 and standing.reader.deleted_seq < head.posts
-        if head.close.by == standing.person_id or not unseen:
+        unseen = inputs.unseen > 0 and inputs.reader.deleted_seq < head.posts
+        if head.close.by == inputs.person_id or not unseen:
             return False
-    if head.shelf.memory or (head.parent and not standing.stake.posted_seq):
-        return bool(standing.requests or standing.mentions)
-    stake = standing.stake
-    return head.owner.id == standing.person_id or bool(stake.posted_seq or stake.requested or standing.mentioned)
+    if head.shelf.memory or (head.parent and not inputs.stake.posted_seq):
+        return bool(inputs.requests or inputs.mentions)
+    stake = inputs.stake
+    return head.owner.id == inputs.person_id or bool(stake.posted_seq or stake.requested or inputs.mentioned)
 
 
 def is_history(lane: Lane) -> bool:
@@ -108,8 +109,8 @@ def words(row: Row) -> str:
     return "\n".join([row.title, row.preview, asked, row.project.name, row.thread_name or "", author])
 
 
-def row(standing: Standing) -> Row:
-    head, section, status = standing.head, place(standing), lifecycle.status(standing.head)
+def row(inputs: RowInputs) -> Row:
+    head, section, status = inputs.head, place(inputs), lifecycle_rules.status(inputs.head)
     return Row(
         thread_id=head.thread_id,
         title=head.title,
@@ -120,45 +121,45 @@ def row(standing: Standing) -> Row:
         source=(head.source or CHAT).key,
         section=section,
         unread=section in UNREAD,
-        unseen=standing.unseen,
-        mentioned=bool(standing.mentions),
-        marked_unread=standing.reader.marked_unread,
-        snoozed_until=standing.reader.snoozed_until if standing.snoozed else None,
-        answered_not_sent=_answered_not_sent(standing),
-        waiting_since=min((request.since for request in standing.requests), default=None),
-        question=_leading_question(standing),
-        open_questions=len(standing.questions),
-        holds_up=len({names.fold(work) for question in standing.questions for work in question.holds_up}),
-        sent=_sent(standing),
+        unseen=inputs.unseen,
+        mentioned=bool(inputs.mentions),
+        marked_unread=inputs.reader.marked_unread,
+        snoozed_until=inputs.reader.snoozed_until if inputs.snoozed else None,
+        answered_not_sent=_answered_not_sent(inputs),
+        waiting_since=min((request.since for request in inputs.requests), default=None),
+        question=_leading_question(inputs),
+        open_questions=len(inputs.questions),
+        holds_up=len({names.fold(work) for question in inputs.questions for work in question.holds_up}),
+        sent=_sent(inputs),
         status=status,
         running=status == "running",
         last_post_at=head.last_post_at,
     )
 
 
-def _sent(standing: Standing) -> Sent | None:
-    last = standing.head.last_post
-    if last is None or last.author.id != standing.person_id or not last.for_agents:
+def _sent(inputs: RowInputs) -> Sent | None:
+    last = inputs.head.last_post
+    if last is None or last.author.id != inputs.person_id or not last.for_agents:
         return None
-    handed = [reader.handed_at for reader in standing.agent_readers if reader.handed >= last.number]
+    handed = [reader.handed_at for reader in inputs.agent_readers if reader.handed >= last.number]
     times = [time for time in handed if time]
     return Sent(at=last.at, checked_at=max(times) if len(times) == len(last.for_agents) else None)
 
 
-def _answered_not_sent(standing: Standing) -> bool:
-    picked = {(answer.post_id, answer.key) for answer in standing.draft.answers} if standing.draft else set()
-    return any((post_id, question.key) in picked for post_id, question in _asked(standing))
+def _answered_not_sent(inputs: RowInputs) -> bool:
+    picked = {(answer.post_id, answer.key) for answer in inputs.draft.answers} if inputs.draft else set()
+    return any((post_id, question.key) in picked for post_id, question in _asked(inputs))
 
 
-def _leading_question(standing: Standing) -> RowQuestion | None:
-    asked = _asked(standing)
+def _leading_question(inputs: RowInputs) -> RowQuestion | None:
+    asked = _asked(inputs)
     if not asked:
         return None
     post_id, question = min(asked, key=lambda pair: (not pair[1].stopped, not pair[1].holds_up))
     prompt = text.cut(question.prompt, limits.PREVIEW)
     if question.action:
         # Not among `options`, where a program that knows nothing of actions would offer Allow beside the prompt alone.
-        action, options = approvals.offer(question, approvals.ROW)
+        action, options = approval_rules.offer(question, approval_rules.ROW)
         approval = RowApproval(action=action, options=options if len(asked) == 1 else [])
         return RowQuestion(
             post_id=post_id, key=question.key, prompt=prompt, options=[], recommended=None, approval=approval
@@ -177,9 +178,9 @@ def _leading_question(standing: Standing) -> RowQuestion | None:
     )
 
 
-def _asked(standing: Standing) -> list[tuple[str, Question]]:
+def _asked(inputs: RowInputs) -> list[tuple[str, Question]]:
     return [
         (ids.post_id(request.thread_id, request.seq), question)
-        for request in standing.requests
+        for request in inputs.requests
         for question in request.questions
     ]

@@ -3,9 +3,9 @@
 from datetime import datetime
 
 from threadbox.model.head import Head
-from threadbox.model.readers import Reader
 from threadbox.store.transaction import Transaction
 from threadbox.threads import timers
+from threadbox.threads.read_state.reader_records import Reader
 
 
 def snooze(tx: Transaction, head: Head, reader: Reader, until: datetime | None) -> None:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.accounts import Participant
 from threadbox.model.files import Attachment
 from threadbox.model.messages import PostDelivery, Via

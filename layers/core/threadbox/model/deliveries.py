@@ -5,7 +5,7 @@ from abc import abstractmethod
 from datetime import datetime, timedelta
 from typing import Literal, Self
 
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.activity import START, Position
 from threadbox.model.record import Key, Listing, Record, Value, earliest_first
 

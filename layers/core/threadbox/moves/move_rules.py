@@ -1,24 +1,22 @@
 """What an export takes along, and what an import accepts."""
 
 from threadbox import __version__
-from threadbox.model.accounts import Agent, Group, Participant, Person, RequestRate, SignInCode
+from threadbox.channels.chat_records import PairingCode
+from threadbox.channels.delivery_records import Arrival
+from threadbox.inbox.counts.count_records import Reconciled
+from threadbox.model.accounts import Agent, Group, Person, RequestRate, SignInCode
 from threadbox.model.activity import Post
-from threadbox.model.chat_deliveries import Arrival
-from threadbox.model.chats import PairingCode
-from threadbox.model.contexts import Context
-from threadbox.model.counts import Reconciled
 from threadbox.model.deliveries import Announced, Delivery, Held, LinePlace
 from threadbox.model.deployment import Deployment
 from threadbox.model.files import File
 from threadbox.model.head import Head
 from threadbox.model.record import Record
-from threadbox.model.setups import Setup
-from threadbox.rules import relaying
+from threadbox.outside.setup_records import Setup
+from threadbox.threads.contexts.context_records import Context
+from threadbox.threads.posts import delivery_status
 
 KEYS = ("callbacks", "push")
 """The signing keys. With them, subscribers' secrets and devices' subscriptions go on working."""
-EVERYBODY = Participant(id="everybody", kind="system", name="everybody")
-"""Whom an export is recorded as inspecting."""
 MOVED = "Threadbox was moved before it knew whether this had gone."
 
 _STAYS = (Announced, Deployment, Held, PairingCode, Reconciled, RequestRate, Setup, SignInCode)
@@ -34,7 +32,7 @@ def exported(record: Record) -> list[Record]:
     if isinstance(record, Delivery) and record.pending and not isinstance(record, Arrival):
         record.state = "cancelled"
     for delivery in record.deliveries if isinstance(record, Post) else []:
-        if relaying.status(delivery) == "queued":
+        if delivery_status.status(delivery) == "queued":
             delivery.parts, delivery.reason = ["unconfirmed"], MOVED
     return [record]
 

@@ -1,11 +1,11 @@
 """Exports and imports that are under way."""
 
-from threadbox.call import Call
-from threadbox.errors import Refusal, not_found
+from threadbox.accounts.inspection_records import EVERYBODY, Inspection
+from threadbox.api.call import Call
+from threadbox.common.errors import Refusal, not_found
 from threadbox.model.accounts import Person, Token
 from threadbox.model.deployment import Deployment, Import
-from threadbox.model.inspections import Inspection
-from threadbox.rules import moving
+from threadbox.moves import move_rules
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
 
@@ -14,7 +14,7 @@ SCANNED_AT_ONCE = 200
 
 def open_export(call: Call, export_id: str) -> None:
     export = call.tx.get(Inspection.at(export_id))
-    if export is None or (export.admin.id, export.person) != (call.caller.id, moving.EVERYBODY):
+    if export is None or (export.admin.id, export.person) != (call.caller.id, EVERYBODY):
         raise not_found("export", "export_id")
     if export.ends_at <= call.now:
         raise Refusal("forbidden", "That export has ended. Start another.", "export_id")
@@ -25,7 +25,7 @@ def import_of(call: Call, archive_id: str) -> Import:
     deployment = call.tx.expect(Deployment.at())
     if deployment.imported and deployment.imported.archive_id == archive_id:
         return deployment.imported
-    found = (moving.other_data(each, deployment) for each in ranges.whole_table(page_size=SCANNED_AT_ONCE))
+    found = (move_rules.other_data(each, deployment) for each in ranges.whole_table(page_size=SCANNED_AT_ONCE))
     imported = (
         "part of another archive, which only that very file can finish" if deployment.importing else "another archive"
     )

@@ -6,20 +6,21 @@ from urllib.parse import urlsplit
 
 from pydantic_core import to_json
 
-from threadbox.accounts.subscribers import subscriber_of
+from threadbox.access import permissions
+from threadbox.common import ids, text
 from threadbox.deliveries.courier import Attempt, Courier, Plan, public_url
-from threadbox.deliveries.signalled import lock_on
-from threadbox.model import ids
+from threadbox.deliveries.recheck import lock_on
 from threadbox.model.accounts import Person
 from threadbox.model.activity import Activity, LifecycleChange, Post, RequestEnded, TagChange
 from threadbox.model.deliveries import About, Callback
 from threadbox.model.head import Head
 from threadbox.model.subscriptions import Subscription
+from threadbox.notifications import subscription_rules
+from threadbox.notifications.subscribers import subscriber_of
 from threadbox.outside import standard_webhooks
-from threadbox.rules import access, subscribing, text
 from threadbox.store.transaction import Transaction
-from threadbox.threads.editing import as_it_stood
 from threadbox.threads.notices import notice
+from threadbox.threads.posts.edit import as_it_stood
 
 BODY_LENGTH = 4_000
 
@@ -31,7 +32,7 @@ def plan(tx: Transaction, callback: Callback) -> Plan:
     event: dict[str, Any] = {"type": "test", "timestamp": tx.now, "data": {}}
     if callback.about:
         head = tx.expect(Head.at(callback.about.thread_id))
-        if not access.can_read(subscriber, head.scope_id):
+        if not permissions.can_read(subscriber, head.scope_id):
             return None
         event = _event(tx, head, callback.about)
     event["data"]["subscription_id"] = subscription.subscription_id
@@ -62,7 +63,7 @@ def _event(tx: Transaction, head: Head, about: About) -> dict[str, Any]:
         data |= {"added_tags": activity.added, "removed_tags": activity.removed}
     elif post:
         data |= {"activity_id": ids.revision_id(head.thread_id, post.seq, activity.number)}
-    return {"type": subscribing.kind_of(activity), "timestamp": activity.created_at, "data": data}
+    return {"type": subscription_rules.kind_of(activity), "timestamp": activity.created_at, "data": data}
 
 
 def _send(subscription: Subscription, message_id: str, body: bytes) -> Attempt:

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from threadbox.api.arguments import ONE_OR_LIST
-from threadbox.call import Call
+from threadbox.api.call import Call
 from threadbox.model.accounts import Person, SignalKind
 from threadbox.model.record import Value
 from threadbox.model.subscriptions import PushAddress

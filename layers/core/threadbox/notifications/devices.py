@@ -1,7 +1,7 @@
 """A person's devices."""
 
-from threadbox.call import Call
-from threadbox.errors import not_found
+from threadbox.api.call import Call
+from threadbox.common.errors import not_found
 from threadbox.model.accounts import Device, Person
 from threadbox.model.subscriptions import PushAddress
 from threadbox.store.transaction import Transaction

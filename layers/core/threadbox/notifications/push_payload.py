@@ -3,12 +3,12 @@
 import json
 from collections.abc import Mapping
 
-from threadbox.model import ids
+from threadbox.common import ids, text
 from threadbox.model.accounts import Device, SignalKind
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
-from threadbox.rules import approvals, questions, text
-from threadbox.rules.signals import Signal
+from threadbox.threads.questions import approval_rules, question_rules
+from threadbox.threads.signals.signal_rules import Signal
 
 MOST_BYTES = 3_993
 """Encrypted, this is the 4,096 bytes that every push service accepts."""
@@ -29,12 +29,12 @@ def alert(head: Head, post: Post, signal: Signal, device: Device, base_url: str)
     plain = {"title": name, "body": _reason(post, signal), "navigate": link, "tag": activity_id, "data": data}
     if not device.previews:
         return _encoded(plain)
-    asked = questions.open_questions(post) if "request" in signal.kinds else []
+    asked = question_rules.open_questions(post) if "request" in signal.kinds else []
     preview = text.preview(asked[0].prompt if asked else post.body) or plain["body"]
     shown = plain | {"title": f"{name} · {text.cut(head.title, TITLE_LENGTH)}", "body": preview}
     labels = [option.label for option in asked[0].options] if len(asked) == 1 and not asked[0].multiple else []
     if labels and asked[0].action:
-        action, labels = approvals.offer(asked[0], approvals.PUSH)
+        action, labels = approval_rules.offer(asked[0], approval_rules.PUSH)
         shown["body"] = action or preview
     if 0 < len(labels) <= MOST_BUTTONS:
         actions = [

@@ -2,16 +2,17 @@
 
 from functools import partial
 
-from threadbox.accounts.devices import retire
 from threadbox.deliveries.courier import Attempt, Courier, Plan, public_url
-from threadbox.deliveries.signalled import hold_on, lock_on, still_signalled
+from threadbox.deliveries.recheck import hold_on, lock_on, still_signalled
 from threadbox.model.accounts import Person, Token
 from threadbox.model.deliveries import Push
 from threadbox.model.subscriptions import PushAddress
+from threadbox.notifications import push_payload
+from threadbox.notifications.devices import retire
 from threadbox.outside import push_contact, web_push
-from threadbox.rules import alerts, signals
 from threadbox.store.transaction import Transaction
 from threadbox.threads.notices import notice
+from threadbox.threads.signals import signal_rules
 
 
 def plan(tx: Transaction, push: Push) -> Plan:
@@ -24,11 +25,11 @@ def plan(tx: Transaction, push: Push) -> Plan:
         return lambda: Attempt("gone", "Its sign-in has ended.")
     address = tx.expect(PushAddress.at(push.person_id, push.device_id))
     if push.about is None:
-        return lock_on(tx, person) or partial(_send, push, address, alerts.trial(public_url()), urgent=True)
+        return lock_on(tx, person) or partial(_send, push, address, push_payload.trial(public_url()), urgent=True)
     signalled = still_signalled(tx, push.about, person)
-    if signalled is None or not signals.is_wanted(signalled.signal, device):
+    if signalled is None or not signal_rules.is_wanted(signalled.signal, device):
         return None
-    payload = alerts.alert(*signalled, device, public_url())
+    payload = push_payload.alert(*signalled, device, public_url())
     urgent = "request" in signalled.signal.kinds
     return hold_on(tx, signalled, person) or partial(_send, push, address, payload, urgent=urgent)
 

@@ -1,16 +1,16 @@
 """Whose a subscription is."""
 
-from threadbox.call import Call
-from threadbox.errors import not_found
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.common.errors import not_found
 from threadbox.model.accounts import Agent, Caller, Person, Token
 from threadbox.model.subscriptions import Subscription
-from threadbox.rules import access
 from threadbox.store.transaction import Transaction
 
 
 def open_subscription(call: Call, subscription_id: str) -> Subscription:
     subscription = call.tx.get(Subscription.at(call.caller.person.person_id, subscription_id))
-    if subscription is None or not access.manages_subscription(call.caller, subscription):
+    if subscription is None or not permissions.manages_subscription(call.caller, subscription):
         raise not_found("subscription", "subscription_id")
     return subscription
 

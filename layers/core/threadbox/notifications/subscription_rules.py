@@ -1,9 +1,9 @@
 """Which activity a subscription is sent."""
 
+from threadbox.common import names
 from threadbox.model.activity import Activity, Edit, LifecycleChange, Post, RequestEnded, TagChange
 from threadbox.model.head import Head
 from threadbox.model.subscriptions import ActivityKind, Subscription
-from threadbox.rules import names
 
 
 def kind_of(activity: Activity) -> ActivityKind | None:

@@ -6,9 +6,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from threadbox.outside import network
+from threadbox.outside import destination_rules, network
 from threadbox.outside.setups import Secret, Settings, Text
-from threadbox.rules import destinations
 
 SERVICE = "model"
 MOST_TOKENS = 600
@@ -20,7 +19,7 @@ class Unusable(Exception):
 
 
 def _base_url(url: str) -> str:
-    if problem := destinations.url_problem(url, allow_loopback=True):
+    if problem := destination_rules.url_problem(url, allow_loopback=True):
         raise ValueError(problem)
     if "?" in url or "#" in url:
         raise ValueError("must have no ? and no #")

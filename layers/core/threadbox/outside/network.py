@@ -15,7 +15,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
 
 from threadbox import __version__
-from threadbox.rules import destinations
+from threadbox.outside import destination_rules
 
 TIMEOUT_SECONDS = 10
 _BROKEN = (OSError, HTTPError, http.client.HTTPException)
@@ -54,7 +54,7 @@ def allows_loopback() -> bool:
 
 
 def url_problem(url: str, hosts: Sequence[str] = ()) -> str | None:
-    return destinations.url_problem(url, allow_loopback=allows_loopback(), hosts=hosts)
+    return destination_rules.url_problem(url, allow_loopback=allows_loopback(), hosts=hosts)
 
 
 def request(
@@ -69,7 +69,7 @@ def request(
 ) -> Reply:
     """Reads at most `most_bytes` of the reply. Errors never hold the URL, which can hold a secret."""
     loopback = loopback or allows_loopback()
-    if problem := destinations.url_problem(url, allow_loopback=loopback, hosts=hosts):
+    if problem := destination_rules.url_problem(url, allow_loopback=loopback, hosts=hosts):
         raise Barred(f"The address {problem}")
     parts = urlsplit(url)
     with closing(_connect(parts.scheme, parts.hostname or "", parts.port, loopback=loopback)) as connection:
@@ -89,7 +89,7 @@ def _connect(scheme: str, host: str, port: int | None, *, loopback: bool) -> HTT
         addresses = [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
     except (OSError, UnicodeError):
         raise Unreached(f"The name {host} does not resolve.") from None
-    if not all(destinations.may_connect(scheme, each, allow_loopback=loopback) for each in addresses):
+    if not all(destination_rules.may_connect(scheme, each, allow_loopback=loopback) for each in addresses):
         raise Barred(f"{host} does not lead to a public address.")
     problem = "could not be reached"
     for address in addresses[:2]:

@@ -7,8 +7,8 @@ from typing import Annotated, TypeVar
 from pydantic import AfterValidator, ConfigDict, Field, ValidationInfo
 
 from threadbox.model.record import Value
-from threadbox.model.setups import Setup
 from threadbox.outside import network
+from threadbox.outside.setup_records import Setup
 from threadbox.store import parameters
 from threadbox.store.transaction import Transaction
 

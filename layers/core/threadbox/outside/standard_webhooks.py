@@ -3,7 +3,7 @@
 import base64
 import hmac
 
-from threadbox import clock
+from threadbox.common import clock
 from threadbox.model.subscriptions import Subscription
 from threadbox.outside import network
 from threadbox.store import parameters

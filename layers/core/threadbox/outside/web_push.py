@@ -9,10 +9,9 @@ import jwt
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from threadbox import clock
+from threadbox.common import clock
 from threadbox.model.subscriptions import PushAddress
-from threadbox.outside import network, push_contact
-from threadbox.rules import destinations
+from threadbox.outside import destination_rules, network, push_contact
 from threadbox.store import parameters
 
 KEPT_FOR_SECONDS = 7 * 86_400
@@ -57,7 +56,7 @@ def send(address: PushAddress, payload: bytes, base_url: str, *, topic: str, urg
         "urgency": "high" if urgent else "normal",
         "topic": topic,
     }
-    return network.request("POST", address.endpoint, headers, body, hosts=destinations.PUSH_SERVICES)
+    return network.request("POST", address.endpoint, headers, body, hosts=destination_rules.PUSH_SERVICES)
 
 
 def _signing_key() -> ec.EllipticCurvePrivateKey:

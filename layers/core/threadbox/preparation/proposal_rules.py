@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import regex
 
-from threadbox.errors import Refusal, invalid
+from threadbox.access import permissions
+from threadbox.common import limits, text
+from threadbox.common.errors import Refusal, invalid
 from threadbox.model.accounts import Caller
 from threadbox.model.head import Head
-from threadbox.rules import access, lifecycle, limits, text
+from threadbox.threads.lifecycle import lifecycle_rules
 
 CANDIDATES = 5
 MESSAGE_LENGTH, ABOUT_LENGTH, DESCRIPTION_LENGTH = 4_000, 200, 300
@@ -33,8 +35,8 @@ class Prompt(NamedTuple):
 
 
 def may_continue(caller: Caller, head: Head) -> bool:
-    own = head.owner.id == caller.id and access.can_write(caller, head.scope_id)
-    return own and head.parent is None and not lifecycle.is_done(head)
+    own = head.owner.id == caller.id and permissions.can_write(caller, head.scope_id)
+    return own and head.parent is None and not lifecycle_rules.is_done(head)
 
 
 def require_may_continue(caller: Caller, head: Head) -> None:
@@ -42,7 +44,7 @@ def require_may_continue(caller: Caller, head: Head) -> None:
         raise Refusal("forbidden", "That thread is somebody else's. Start a new one.", "thread_id")
     if head.parent:
         raise invalid("thread_id", "that is a subthread or delegated work. Start a new thread.")
-    if lifecycle.is_done(head):
+    if lifecycle_rules.is_done(head):
         message = f"That thread has been {'closed' if head.close else 'settled'} since. Start a new one."
         raise Refusal("version_conflict", message, "thread_id")
 

@@ -5,10 +5,10 @@ import time
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from threadbox.errors import Refusal
-from threadbox.search.catching_up import catch_up
+from threadbox.common.errors import Refusal
 from threadbox.search.index import Hit, Index, Wanted
 from threadbox.search.snapshots import load_snapshot
+from threadbox.search.update_index import catch_up
 
 CATCH_UP_SECONDS = 20
 SCOPES_KEPT = 128

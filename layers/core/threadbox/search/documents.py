@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 
+from threadbox.common import text
 from threadbox.model.activity import LifecycleChange, Post
 from threadbox.model.head import Head
-from threadbox.rules import actions, text
+from threadbox.threads.questions import action_layout
 
 SNIPPET_BEFORE = 50
 SNIPPET_LENGTH = 200
@@ -23,7 +24,7 @@ def labels(head: Head, conclusion: LifecycleChange | None) -> str:
 
 def words(post: Post) -> str:
     asked = [part for each in post.questions for part in (each.prompt, *(option.label for option in each.options))]
-    asked += [actions.as_text(each.action) for each in post.questions if each.action]
+    asked += [action_layout.as_text(each.action) for each in post.questions if each.action]
     answered = [part for each in post.answers for part in (*each.choices, each.text or "")]
     return "\n".join(filter(None, [post.body, *asked, *answered, *(each.name for each in post.attachments)]))
 

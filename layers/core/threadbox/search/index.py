@@ -11,10 +11,10 @@ from typing import IO, Any, NamedTuple, cast
 
 import apsw
 
+from threadbox.catalog.catalog_rules import Filter
+from threadbox.common import names, text
 from threadbox.model.activity import START, LifecycleChange, Position, Post
 from threadbox.model.head import Head
-from threadbox.rules import names, text
-from threadbox.rules.catalog import Filter
 from threadbox.search import documents
 
 FORMAT = 1

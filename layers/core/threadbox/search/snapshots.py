@@ -1,9 +1,9 @@
 """Snapshots of indexes, so that a cold function need not read every thread. Each holds its own feed position."""
 
-from threadbox.model.counts import catalog_of
-from threadbox.model.feeds import Feed
-from threadbox.search.catching_up import catch_up
+from threadbox.inbox.counts.count_records import catalog_of
+from threadbox.inbox.feed_records import Feed
 from threadbox.search.index import FORMAT, Index
+from threadbox.search.update_index import catch_up
 from threadbox.store import bucket
 from threadbox.store.transaction import transact
 

@@ -4,16 +4,16 @@ import time
 from functools import partial
 from itertools import chain
 
+from threadbox.inbox import feeds
+from threadbox.inbox.counts.count_records import CatalogEntry, Counts, Entry, catalog_of
+from threadbox.inbox.feed_records import Feed
 from threadbox.model.activity import Edit, Position, Post
-from threadbox.model.counts import CatalogEntry, Counts, Entry, catalog_of
-from threadbox.model.feeds import Feed
 from threadbox.model.head import Head
-from threadbox.projections import feeds
 from threadbox.search.index import Index
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction, transact
 from threadbox.threads import log
-from threadbox.threads.settling import conclusion_of
+from threadbox.threads.lifecycle.settle import conclusion_of
 
 HEADS_PER_READ = 100
 

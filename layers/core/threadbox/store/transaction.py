@@ -10,8 +10,8 @@ from pynamodb.exceptions import PynamoDBException, TransactWriteError
 from pynamodb.expressions.condition import Condition
 from pynamodb.transactions import TransactWrite
 
-from threadbox import clock
-from threadbox.errors import Refusal
+from threadbox.common import clock
+from threadbox.common.errors import Refusal
 from threadbox.model.record import Key, Record
 from threadbox.store.item import Item
 

@@ -1,21 +1,21 @@
 """Fetching a thread, a post or a context and checking access to it, as one step."""
 
-from threadbox.call import Call
-from threadbox.errors import not_found
-from threadbox.model import ids
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.common import ids
+from threadbox.common.errors import not_found
 from threadbox.model.activity import Post
-from threadbox.model.contexts import Context
 from threadbox.model.head import Head
-from threadbox.model.readers import Reader
 from threadbox.model.record import Key, Record
-from threadbox.rules import access
 from threadbox.store.transaction import Transaction
+from threadbox.threads.contexts.context_records import Context
+from threadbox.threads.read_state.reader_records import Reader
 
 
 def find_thread(call: Call, thread_id: str) -> Head | None:
     """The thread, unless it is missing or the caller may not read it."""
     head = call.tx.get(Head.at(thread_id))
-    if head is None or not access.can_read(call.caller, head.scope_id):
+    if head is None or not permissions.can_read(call.caller, head.scope_id):
         return None
     call.scopes_used.add(head.scope_id)
     return head
@@ -48,7 +48,7 @@ def reader_of(tx: Transaction, thread_id: str, participant_id: str) -> Reader:
 
 def find_context(call: Call, context_id: str) -> Context | None:
     context = call.tx.get(Context.at(context_id))
-    return context if context and access.can_read(call.caller, context.scope_id) else None
+    return context if context and permissions.can_read(call.caller, context.scope_id) else None
 
 
 def open_context(call: Call, context_id: str) -> Context:

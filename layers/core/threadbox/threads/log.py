@@ -7,9 +7,9 @@ from threadbox.model.accounts import Participant
 from threadbox.model.activity import POSTS_PER_BUCKET, START, Activity, Position, Post, bucket
 from threadbox.model.head import Head
 from threadbox.model.record import Key
-from threadbox.rules import replies
 from threadbox.store import ranges
 from threadbox.store.transaction import Conflict, Transaction
+from threadbox.threads.waits import reply_rules
 
 A = TypeVar("A", bound=Activity)
 
@@ -27,7 +27,7 @@ def append(tx: Transaction, head: Head, kind: type[A], author: Participant, **fi
         created_at=max(tx.now, head.last_post_at),
         **fields,
     )
-    if replies.is_event(activity):
+    if reply_rules.is_event(activity):
         head.last_event = activity.number
     tx.put(activity)
     tx.put(head)

@@ -1,19 +1,20 @@
 """Notices: threads in which Threadbox itself tells a person something."""
 
+from threadbox.access import permissions
+from threadbox.common import limits, names, text
 from threadbox.model.accounts import SYSTEM, Caller, Participant, Person
 from threadbox.model.head import Head, Project
 from threadbox.model.messages import Source
-from threadbox.rules import access, limits, names, text
-from threadbox.rules.placing import Place
 from threadbox.store.transaction import Transaction
-from threadbox.threads.posting import put_post
-from threadbox.threads.starting import new_head
+from threadbox.threads.posts.append import put_post
+from threadbox.threads.routing.placement_rules import Place
+from threadbox.threads.start import new_head
 
 NOTICES = Source(key="notices", name="Notices", symbol="🔔")
 
 
 def notice(tx: Transaction, person: Participant, title: str, body: str) -> None:
-    home = Place(person.id, Project(id=names.project_id(access.HOME_NAME), name=access.HOME_NAME))
+    home = Place(person.id, Project(id=names.project_id(permissions.HOME_NAME), name=permissions.HOME_NAME))
     head = new_head(tx, person, home, text.cut(title, limits.TITLE))
     head.source = NOTICES
     put_post(tx, head, SYSTEM, body=body)
@@ -21,7 +22,7 @@ def notice(tx: Transaction, person: Participant, title: str, body: str) -> None:
 
 def work_given_up(tx: Transaction, head: Head) -> None:
     # An owner who has left the thread's group must learn nothing more of it.
-    if not access.can_read(Caller(tx.expect(Person.at(head.owner.id)), None), head.scope_id):
+    if not permissions.can_read(Caller(tx.expect(Person.at(head.owner.id)), None), head.scope_id):
         return
     notice(
         tx,

@@ -3,9 +3,9 @@
 A rename is the person's own. The id stays, so agents that send the old name keep landing in the same project.
 """
 
+from threadbox.common import names
 from threadbox.model.accounts import Caller
 from threadbox.model.head import Project
-from threadbox.rules import names
 
 
 def named(caller: Caller, name: str) -> Project:

@@ -1,16 +1,15 @@
 """Starting a thread."""
 
-from threadbox.call import Call
-from threadbox.errors import invalid
-from threadbox.model import ids
+from threadbox.api.call import Call
+from threadbox.common import ids, limits
+from threadbox.common.errors import invalid
 from threadbox.model.accounts import Participant
 from threadbox.model.head import Head, Parent, Stake
-from threadbox.model.routing import KnownProject
 from threadbox.model.seen import Mark
 from threadbox.model.work import Child, Delegator
-from threadbox.rules import limits
-from threadbox.rules.placing import Place
 from threadbox.store.transaction import Transaction
+from threadbox.threads.routing.placement_rules import Place
+from threadbox.threads.routing.pointer_records import KnownProject
 
 
 def new_head(tx: Transaction, owner: Participant, place: Place, title: str) -> Head:

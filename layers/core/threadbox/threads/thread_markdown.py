@@ -3,11 +3,13 @@
 import re
 from datetime import datetime
 
-from threadbox.api.lifecycle_views import EventView
-from threadbox.api.post_views import PostView, QuestionView
-from threadbox.api.thread_views import ThreadView
-from threadbox.rules import actions, text
-from threadbox.rules.containing import contained
+from threadbox.common import text
+from threadbox.threads.lifecycle.lifecycle_views import EventView
+from threadbox.threads.posts.nested_markdown import contained
+from threadbox.threads.posts.post_views import PostView
+from threadbox.threads.questions import action_layout
+from threadbox.threads.questions.question_views import QuestionView
+from threadbox.threads.thread_views import ThreadView
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>#|~&]")
 
@@ -49,7 +51,9 @@ def section(post: PostView, base_url: str) -> str:
 def _action(question: QuestionView) -> str:
     if question.action is None:
         return ""
-    shown = actions.as_text(question.action) if question.action.input is not None else "(Too large to repeat here.)"
+    shown = (
+        action_layout.as_text(question.action) if question.action.input is not None else "(Too large to repeat here.)"
+    )
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", shown))])
     return f"{fence}\n{shown}\n{fence}"
 

@@ -5,14 +5,16 @@ from typing import Literal
 
 from pydantic import Field
 
-from threadbox.api.context_views import ContextView, chip
-from threadbox.api.post_views import current_name
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.common import ids
 from threadbox.model.accounts import Participant
 from threadbox.model.head import CHAT, Head, Project, Status
 from threadbox.model.record import Value
-from threadbox.rules import access, lifecycle, projects
+from threadbox.threads import project_rules
+from threadbox.threads.contexts.context_views import ContextView, chip
+from threadbox.threads.lifecycle import lifecycle_rules
+from threadbox.threads.posts.post_views import current_name
 
 
 class CloseReceipt(Value):
@@ -55,7 +57,7 @@ class ThreadView(Value):
 
 
 def thread_view(call: Call, head: Head) -> ThreadView:
-    close, parent, assignee = lifecycle.current_close(head), head.parent, head.work.assignee
+    close, parent, assignee = lifecycle_rules.current_close(head), head.parent, head.work.assignee
     branch = parent.branched_from if parent else None
     return ThreadView(
         thread_id=head.thread_id,
@@ -64,23 +66,23 @@ def thread_view(call: Call, head: Head) -> ThreadView:
         summary=head.summary,
         category=head.category,
         tags=head.tags,
-        project=projects.as_called_by(call.caller, head.project),
-        group_id=access.group_id_of(call.caller, head.scope_id),
+        project=project_rules.as_called_by(call.caller, head.project),
+        group_id=permissions.group_id_of(call.caller, head.scope_id),
         thread_name=head.thread_name,
         source=(head.source or CHAT).key,
         owner=current_name(call, head.owner),
         context=chip(call, head.context_id),
-        parent_id=parent.thread_id if parent and access.can_read(call.caller, parent.scope_id) else None,
+        parent_id=parent.thread_id if parent and permissions.can_read(call.caller, parent.scope_id) else None,
         parent_post_id=ids.post_id(parent.thread_id, branch.subject) if parent and branch else None,
         parent_revision_id=ids.revision_id(parent.thread_id, branch.subject, branch.number)
         if parent and branch
         else None,
         relation="root" if parent is None else "delegated" if parent.delegator else "subthread",
         assignee=current_name(call, assignee) if assignee else None,
-        status=lifecycle.status(head),
+        status=lifecycle_rules.status(head),
         round_id=ids.round_id(head.thread_id, head.work.rounds) if head.work.round else None,
         active_child=head.active_children > 0,
-        has_delegated=any(access.can_read(call.caller, scope_id) for scope_id in head.delegated_to),
+        has_delegated=any(permissions.can_read(call.caller, scope_id) for scope_id in head.delegated_to),
         activity_id=ids.so_far_id(head.thread_id, *head.end),
         settled=head.settled is not None,
         archived=head.archived,

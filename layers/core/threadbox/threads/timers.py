@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.questions import Question
-from threadbox.model.readers import Reader
 from threadbox.model.record import Record
 from threadbox.model.timers import Offer, Timer
-from threadbox.rules import queue
 from threadbox.store.transaction import Transaction
+from threadbox.threads.read_state.reader_records import Reader
+from threadbox.threads.work import queue_rules
 
 
 def swap(tx: Transaction, old: Record | None, new: Record | None) -> None:
@@ -20,7 +20,7 @@ def swap(tx: Transaction, old: Record | None, new: Record | None) -> None:
 
 
 def offer(head: Head) -> Offer | None:
-    if (ready_at := queue.ready_at(head.work)) is None or head.work.assignee is None:
+    if (ready_at := queue_rules.ready_at(head.work)) is None or head.work.assignee is None:
         return None
     return Offer(thread_id=head.thread_id, scope_id=head.scope_id, agent_id=head.work.assignee.id, due_at=ready_at)
 

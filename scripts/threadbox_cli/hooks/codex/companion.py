@@ -7,7 +7,6 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from threadbox_cli.conversation import written
 from threadbox_cli.hooks.codex import requests
 from threadbox_cli.hooks.codex.app_server import CLOSED, AppServer, Failed, connected
 from threadbox_cli.hooks.codex.events import CLIENT
@@ -16,6 +15,7 @@ from threadbox_cli.hooks.connection import Connection, Json
 from threadbox_cli.hooks.conversation import Conversation
 from threadbox_cli.hooks.questions import ANSWERED_IN_THE_TERMINAL, CONVERSATION_ENDED, UNREAD_REPLY, ask
 from threadbox_cli.hooks.replies import News, Replies
+from threadbox_cli.post_text import written
 
 TICK_SECONDS = 0.25
 QUEUED_TURN_SECONDS = 5.0

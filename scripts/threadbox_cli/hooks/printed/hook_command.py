@@ -11,15 +11,14 @@ from typing import Any
 
 import click
 
-from threadbox.model import ids
-from threadbox.rules import text
+from threadbox.common import ids, text
 from threadbox_cli.client import Client, Refused, command_line, data_folder, data_option, persistently
-from threadbox_cli.conversation import written
 from threadbox_cli.hooks.claude.process import Process, is_attended
 from threadbox_cli.hooks.claude.wake import WAKE
 from threadbox_cli.hooks.connection import Connection, hooks_are_off
+from threadbox_cli.hooks.printed.watch_list import WatchList
+from threadbox_cli.post_text import written
 from threadbox_cli.setup.clients import CLIENTS
-from threadbox_cli.watch_list import WatchList
 
 LONGEST_WAIT_SECONDS = 86_400
 LONGEST_PAUSE_SECONDS = 5.0

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from threadbox.errors import Refusal
-from threadbox.rules.cursor import Cursor
+from threadbox.common.errors import Refusal
+from threadbox.threads.waits.cursor import Cursor
 from threadbox_host.data_folder import write_privately
 
 _CURSOR = re.compile(r"[a-z0-9-]{1,60}(?:\.[0-9a-f]{1,16}){3,5}")

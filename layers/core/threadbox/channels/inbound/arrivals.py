@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field
 from functools import partial
 
-from threadbox.call import Call
-from threadbox.channels import registry
+from threadbox.api.call import Call
+from threadbox.channels import pairing, registry
+from threadbox.channels.chat_records import Chat
+from threadbox.channels.delivery_records import Arrival, Relay, line_out
+from threadbox.channels.inbound import media
+from threadbox.channels.inbound.route import Landing
 from threadbox.channels.provider import Provider, Rejected
-from threadbox.chats import media, pairing
-from threadbox.chats.landing import Landing
+from threadbox.common import limits, text
+from threadbox.common.errors import Refusal
+from threadbox.deliveries import lines
 from threadbox.deliveries.courier import Attempt, Courier, Plan, public_url
-from threadbox.errors import Refusal
 from threadbox.model.accounts import Caller, Person
-from threadbox.model.chat_deliveries import Arrival, Relay, line_out
-from threadbox.model.chats import Chat
 from threadbox.model.messages import Inbound
 from threadbox.outside import network
-from threadbox.rules import limits, text
-from threadbox.store import lines
 from threadbox.store.transaction import Transaction
 
 MOST_RETRIES = 3

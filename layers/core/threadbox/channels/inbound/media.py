@@ -3,14 +3,13 @@
 import mimetypes
 import re
 
+from threadbox.channels.delivery_records import Arrival
 from threadbox.channels.provider import Provider, Rejected
-from threadbox.files import keeping
-from threadbox.model import ids
+from threadbox.common import ids, limits, text
+from threadbox.files import storage
 from threadbox.model.accounts import Person
-from threadbox.model.chat_deliveries import Arrival
 from threadbox.model.files import Attachment, File
 from threadbox.model.messages import Inbound, Media
-from threadbox.rules import limits, text
 from threadbox.store import bucket
 from threadbox.store.transaction import Transaction, transact
 
@@ -39,7 +38,7 @@ def keep_as_file(provider: Provider, arrival: Arrival, message: Inbound, index: 
             )
         )
         if not file.rev:
-            keeping.keep(tx, tx.expect(Person.at(arrival.person_id)), file)
+            storage.keep(tx, tx.expect(Person.at(arrival.person_id)), file)
         return file
 
     bucket.write(transact(count).object_name, content)

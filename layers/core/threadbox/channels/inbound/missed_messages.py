@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from threadbox.channels import registry
-from threadbox.chats.receiving import receive
-from threadbox.model.chats import CaughtUp
+from threadbox.channels.chat_records import CaughtUp
+from threadbox.channels.inbound.receive import receive
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction, transact
 

@@ -5,19 +5,19 @@ from datetime import timedelta
 from functools import partial
 from itertools import islice
 
+from threadbox.channels import pairing, reply_parser
+from threadbox.channels.chat_records import Chat, ChatMessage, Echo, Identity
+from threadbox.channels.delivery_records import Arrival, line_in
+from threadbox.channels.outbound import statuses
+from threadbox.channels.outbound.system_messages import say
 from threadbox.channels.provider import Provider
-from threadbox.chats import pairing, statuses
-from threadbox.chats.saying import say
-from threadbox.errors import Refusal
-from threadbox.model import ids
-from threadbox.model.chat_deliveries import Arrival, line_in
-from threadbox.model.chats import Chat, ChatMessage, Echo, Identity
+from threadbox.common import ids, limits
+from threadbox.common.errors import Refusal
+from threadbox.deliveries import lines
 from threadbox.model.deployment import Deployment
 from threadbox.model.messages import Inbound, Outbound, StatusReport
 from threadbox.model.record import earliest_first
-from threadbox.rules import chatting, limits
-from threadbox.store import lines
-from threadbox.store.standstill import is_importing
+from threadbox.store.import_check import is_importing
 from threadbox.store.transaction import Transaction, transact
 
 ITEMS_PER_STEP = 8
@@ -73,7 +73,7 @@ def _store(tx: Transaction, provider: Provider, message: Inbound, index: int) ->
     if provider.IS_BRIDGE and _is_echo(tx, channel, chat_id, message):
         tx.put(arrival)
         return
-    arrival.own = message.proven and chatting.is_same_sender(paired.identities, message.sender)
+    arrival.own = message.proven and reply_parser.is_same_sender(paired.identities, message.sender)
     if arrival.own:
         pairing.learn(tx, person, channel, message.sender)
     arrival.state, arrival.person_id, arrival.pairing_id = "queued", person.person_id, paired.pairing_id

@@ -3,24 +3,28 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from threadbox.call import Call
-from threadbox.chats import answering, pairing
-from threadbox.chats.saying import say
-from threadbox.errors import Refusal
-from threadbox.files.opening import attach
-from threadbox.model import ids
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.channels import pairing, reply_parser
+from threadbox.channels.chat_records import Chat, ChatMessage
+from threadbox.channels.delivery_records import Relay
+from threadbox.channels.inbound import typed_answers
+from threadbox.channels.outbound.system_messages import say
+from threadbox.common import ids, text
+from threadbox.common.errors import Refusal
+from threadbox.deliveries import lines
+from threadbox.files.load_file import attach
 from threadbox.model.accounts import SYSTEM, Participant
 from threadbox.model.activity import Post
-from threadbox.model.chat_deliveries import Relay
-from threadbox.model.chats import Chat, ChatMessage
 from threadbox.model.head import Head
 from threadbox.model.messages import Inbound, Outbound, QuestionPlace, Source
-from threadbox.rules import access, chatting, lifecycle, placing, questions, text
-from threadbox.store import lines
-from threadbox.threads.opening import find_thread
-from threadbox.threads.posting import Content, append_post, opening_of, put_post
-from threadbox.threads.starting import start_thread
-from threadbox.threads.work import assign
+from threadbox.threads.lifecycle import lifecycle_rules
+from threadbox.threads.load import find_thread
+from threadbox.threads.posts.append import Content, append_post, opening_of, put_post
+from threadbox.threads.questions import question_rules
+from threadbox.threads.routing import placement_rules
+from threadbox.threads.start import start_thread
+from threadbox.threads.work.assignment import assign
 
 OUTSIDE = "outside"
 STARTING_NEW = "Your next message starts a new thread."
@@ -46,28 +50,28 @@ class Landing:
         """A tap or a quote says where it goes. Otherwise it follows the chat."""
         tx, message = self.call.tx, self.message
         offered, chat.offered = chat.offered, {}
-        if tapped := chatting.read_tap(message.tap or offered.get(chatting.letter_in(message.text))):
+        if tapped := reply_parser.read_tap(message.tap or offered.get(reply_parser.letter_in(message.text))):
             return self._tap(chat, *tapped)
-        if (rest := chatting.after_new(message.text)) is not None:
+        if (rest := reply_parser.after_new(message.text)) is not None:
             chat.start_new = True
             if not (rest.strip() or self.file_ids or message.notes):
                 return say(tx, chat, self.cause, Outbound(text=STARTING_NEW))
             return self._post(chat, None, Content(rest))
         head, quoted = self._quoted()
         if head and quoted and quoted.question:
-            picked = answering.by_quote(self.call, quoted.question, message.text, action_shown=quoted.shows_action)
+            picked = typed_answers.by_quote(self.call, quoted.question, message.text, action_shown=quoted.shows_action)
             if picked:
-                if explanation := answering.why_denied(self.call, quoted.question, picked):
+                if explanation := typed_answers.why_denied(self.call, quoted.question, picked):
                     say(tx, chat, self.cause, explanation)
                 return self._post(chat, head, picked)
         head = head or self._followed(chat)
         # Words that quote one question are never the answer to another.
         may_be_a_number = not self.file_ids and not (quoted and quoted.question)
-        answer = answering.by_number(self.call, head, message.text) if head and may_be_a_number else None
-        if head and answer is None and (warning := answering.why_not_allowed(self.call, head, message.text)):
+        answer = typed_answers.by_number(self.call, head, message.text) if head and may_be_a_number else None
+        if head and answer is None and (warning := typed_answers.why_not_allowed(self.call, head, message.text)):
             say(tx, chat, self.cause, warning)
         if isinstance(answer, Outbound):
-            chat.offered = answering.letters(answer)
+            chat.offered = typed_answers.letters(answer)
             return say(tx, chat, self.cause, answer)
         return self._post(chat, head, answer or Content(message.text))
 
@@ -84,14 +88,14 @@ class Landing:
     def _react(self) -> None:
         """Not the person's own post, which would count as their reply."""
         head, _ = self._quoted()
-        if head and not lifecycle.is_done(head):
+        if head and not lifecycle_rules.is_done(head):
             put_post(
                 self.call.tx, head, SYSTEM, body=f"{self.call.caller.person.name} reacted with {self.message.text}"
             )
 
     def _follow_summary(self, chat: Chat) -> None:
         about, chat.summarised, tx = chat.summarised, None, self.call.tx
-        if about and questions.open_questions(tx.expect(Post.at(about.thread_id, about.post_seq or 0))):
+        if about and question_rules.open_questions(tx.expect(Post.at(about.thread_id, about.post_seq or 0))):
             cause = ids.digest(self.cause, about.cause)
             lines.create(
                 tx,
@@ -107,10 +111,10 @@ class Landing:
         parsed = ids.parse_post_id(place.post_id)
         head = self._postable(parsed[0]) if parsed else None
         # Only a message that shows the whole action has a button that allows it.
-        is_a_button = self.message.tap is not None and words.startswith(chatting.BY_PLACE)
-        if head and (picked := answering.by_quote(self.call, place, words, action_shown=is_a_button)):
+        is_a_button = self.message.tap is not None and words.startswith(reply_parser.BY_PLACE)
+        if head and (picked := typed_answers.by_quote(self.call, place, words, action_shown=is_a_button)):
             return self._post(chat, head, picked)
-        return say(self.call.tx, chat, self.cause, Outbound(text=answering.NO_LONGER_OPEN))
+        return say(self.call.tx, chat, self.cause, Outbound(text=typed_answers.NO_LONGER_OPEN))
 
     def _quoted(self) -> tuple[Head | None, ChatMessage | None]:
         keys = [ChatMessage.of(self.source.key, each).key for each in self.message.quotes]
@@ -122,11 +126,11 @@ class Landing:
 
     def _followed(self, chat: Chat) -> Head | None:
         head = None if chat.start_new else self._postable(chat.thread_id)
-        return head if head and not lifecycle.is_done(head) else None
+        return head if head and not lifecycle_rules.is_done(head) else None
 
     def _postable(self, thread_id: str | None) -> Head | None:
         head = find_thread(self.call, thread_id) if thread_id else None
-        return head if head and not head.archived and access.can_write(self.call.caller, head.scope_id) else None
+        return head if head and not head.archived and permissions.can_write(self.call.caller, head.scope_id) else None
 
     def _post(self, chat: Chat, head: Head | None, content: Content) -> None:
         content = replace(content, body=self._noted(content.body), attachment_ids=self.file_ids, via=chat.via)
@@ -142,7 +146,7 @@ class Landing:
 
     def _start(self, body: str) -> Head:
         title = self.message.subject or opening_of(self.call, Content(body, attachment_ids=self.file_ids))
-        head = start_thread(self.call, placing.place(self.call.caller, None, None), text.first_line(title))
+        head = start_thread(self.call, placement_rules.place(self.call.caller, None, None), text.first_line(title))
         head.source = self.source
         return head
 

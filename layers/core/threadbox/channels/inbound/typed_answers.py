@@ -5,16 +5,16 @@ from dataclasses import replace
 from itertools import islice
 from string import ascii_uppercase
 
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.api.call import Call
+from threadbox.channels import reply_parser
+from threadbox.channels.outbound.split_markdown import shortened
+from threadbox.common import ids, limits, text
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.messages import Button, Outbound, QuestionPlace
 from threadbox.model.questions import Question
-from threadbox.rules import approvals, chatting, limits, questions, text
-from threadbox.rules.splitting import shortened
-from threadbox.threads import requests
-from threadbox.threads.posting import Content
+from threadbox.threads.posts.append import Content
+from threadbox.threads.questions import approval_rules, question_rules, requests
 
 NO_LONGER_OPEN = "That question is not waiting for you any more. To add something, just write it."
 NOT_ALLOWED = (
@@ -32,14 +32,14 @@ def by_quote(call: Call, place: QuestionPlace, words: str, *, action_shown: bool
         post is None
         or post.person_id != call.caller.id
         or place.ordinal >= len(post.questions)
-        or not (own := chatting.own_words(words))
+        or not (own := reply_parser.own_words(words))
     ):
         return None
     question = post.questions[place.ordinal]
     if question.key in post.endings or not requests.can_be_answered(call.tx, post, question):
         return None
-    pick = chatting.pick(post.post_id, question, own)
-    if approvals.allows(question, pick.choices) and not action_shown:
+    pick = reply_parser.pick(post.post_id, question, own)
+    if approval_rules.allows(question, pick.choices) and not action_shown:
         return None
     if pick.text and text.fitting(pick.text, limits.ANSWER_TEXT) != pick.text:
         return Content(words, picks=[replace(pick, text=text.preview(pick.text))])
@@ -48,10 +48,10 @@ def by_quote(call: Call, place: QuestionPlace, words: str, *, action_shown: bool
 
 def by_number(call: Call, head: Head, words: str) -> Content | Outbound | None:
     """The answer to the thread's only open question, or with several, our question of which is meant."""
-    if not (numbers := chatting.numbers_in(words)):
+    if not (numbers := reply_parser.numbers_in(words)):
         return None
     waiting = list(islice(_waiting(call, head), MOST_OFFERED))
-    if not any(chatting.choices_in(question, words) for _, question in waiting):
+    if not any(reply_parser.choices_in(question, words) for _, question in waiting):
         return None
     if len(waiting) == 1:
         return by_quote(call, waiting[0][0], words)
@@ -61,7 +61,8 @@ def by_number(call: Call, head: Head, words: str) -> Content | Outbound | None:
     typed = ",".join(map(str, numbers))
     buttons = [
         Button(
-            tap=chatting.tap(place, typed), label=f"{letter}. {shortened(text.preview(question.prompt), PROMPT_LENGTH)}"
+            tap=reply_parser.tap(place, typed),
+            label=f"{letter}. {shortened(text.preview(question.prompt), PROMPT_LENGTH)}",
         )
         for letter, (place, question) in zip(ascii_uppercase, waiting, strict=False)
     ]
@@ -79,7 +80,9 @@ def why_denied(call: Call, place: QuestionPlace, picked: Content) -> Outbound | 
 def why_not_allowed(call: Call, head: Head, words: str) -> Outbound | None:
     """For words that answered nothing, if they look meant to allow an action that waits."""
     for place, question in islice(_waiting(call, head), MOST_OFFERED):
-        if approvals.allows(question, chatting.pick(place.post_id, question, chatting.own_words(words)).choices):
+        if approval_rules.allows(
+            question, reply_parser.pick(place.post_id, question, reply_parser.own_words(words)).choices
+        ):
             return Outbound(text=NOT_ALLOWED.format(f"{call.base_url}/app/post/{place.post_id}"))
     return None
 
@@ -96,6 +99,6 @@ def _post_at(call: Call, place: QuestionPlace) -> Post | None:
 def _waiting(call: Call, head: Head) -> Iterator[tuple[QuestionPlace, Question]]:
     for request in requests.waiting_for(head, call.caller.id):
         post = call.tx.expect(Post.at(head.thread_id, request.seq))
-        for question in questions.open_questions(post):
+        for question in question_rules.open_questions(post):
             if requests.can_be_answered(call.tx, post, question):
                 yield QuestionPlace(post.post_id, post.questions.index(question)), question

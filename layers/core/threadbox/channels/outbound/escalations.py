@@ -1,16 +1,16 @@
 """Requests that have waited too long, out to the person's chat."""
 
-from threadbox.chats import statuses
+from threadbox.channels.chat_records import Chat
+from threadbox.channels.delivery_records import Escalation, Relay
+from threadbox.channels.outbound import statuses
+from threadbox.deliveries import lines
 from threadbox.deliveries.courier import Attempt, Courier, Plan
-from threadbox.deliveries.signalled import hold_on, still_signalled
+from threadbox.deliveries.recheck import hold_on, still_signalled
 from threadbox.model.accounts import Person
 from threadbox.model.activity import Post
-from threadbox.model.chat_deliveries import Escalation, Relay
-from threadbox.model.chats import Chat
 from threadbox.model.messages import PostDelivery
-from threadbox.rules import relaying
-from threadbox.store import lines
 from threadbox.store.transaction import Transaction
+from threadbox.threads.posts import delivery_status
 
 
 def plan(tx: Transaction, escalation: Escalation) -> Plan:
@@ -21,7 +21,7 @@ def plan(tx: Transaction, escalation: Escalation) -> Plan:
     reached = (
         each.person_id == person.person_id
         and each.number == signalled.signal.number
-        and relaying.status(each) != "failed"
+        and delivery_status.status(each) != "failed"
         for each in signalled.post.deliveries
     )
     return None if any(reached) else hold_on(tx, signalled, person) or (lambda: Attempt("accepted"))

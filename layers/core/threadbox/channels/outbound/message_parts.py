@@ -1,17 +1,18 @@
-"""What a post looks like in a chat, and how far it has got."""
+"""What a post looks like in a chat."""
 
 from datetime import timedelta
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
+from threadbox.channels import reply_parser
+from threadbox.channels.outbound.split_markdown import shortened, split, units
+from threadbox.common import text
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
-from threadbox.model.messages import Button, MessageStatus, Outbound, PostDelivery, QuestionPlace
+from threadbox.model.messages import Button, Outbound, QuestionPlace
 from threadbox.model.questions import Question
-from threadbox.rules import actions, approvals, chatting, text
-from threadbox.rules.splitting import shortened, split, units
+from threadbox.threads.questions import action_layout, approval_rules
 
 SUMMARY_LENGTH = 700
-_RANK = get_args(MessageStatus)
 
 
 class Limits(NamedTuple):
@@ -53,7 +54,7 @@ def summary(head: Head, post: Post, base_url: str) -> Outbound:
     asked = post.questions[0] if len(post.questions) == 1 and not post.questions[0].action else None
     options = (
         [
-            f"({number if chatting.is_numbered(asked) else '•'}) {each.label}"
+            f"({number if reply_parser.is_numbered(asked) else '•'}) {each.label}"
             for number, each in enumerate(asked.options, 1)
         ]
         if asked
@@ -67,30 +68,13 @@ def summary(head: Head, post: Post, base_url: str) -> Outbound:
     )
 
 
-def later(before: MessageStatus, reported: MessageStatus) -> MessageStatus:
-    return max(before, reported, key=_RANK.index)
-
-
-def status(delivery: PostDelivery) -> MessageStatus:
-    """A post has got as far as its slowest part."""
-    return "failed" if "failed" in delivery.parts else min(delivery.parts, key=_RANK.index)
-
-
-def owed_for(head: Head, post: Post) -> list[PostDelivery]:
-    """An agent's post goes to whoever last wrote in the thread from a chat."""
-    chats = {person_id: stake.via for person_id, stake in head.people.items() if stake.via}
-    if post.author.kind != "agent":
-        return []
-    return [PostDelivery(person_id=person_id, via=via, number=post.number) for person_id, via in chats.items()]
-
-
 def _only_question(post: Post) -> QuestionPlace | None:
     return QuestionPlace(post.post_id, 0) if len(post.questions) == 1 else None
 
 
 def _buttons(question: Question, place: QuestionPlace) -> list[Button]:
     return [
-        Button(tap=chatting.tap(place, f"{chatting.BY_PLACE}{n}"), label=each.label)
+        Button(tap=reply_parser.tap(place, f"{reply_parser.BY_PLACE}{n}"), label=each.label)
         for n, each in enumerate(question.options, 1)
     ]
 
@@ -101,10 +85,10 @@ def _breaks_fence(words: str, limits: Limits) -> bool:
 
 def _approval(question: Question, place: QuestionPlace, link: str, limits: Limits) -> Outbound:
     """One message with the whole action, or else one that offers only Deny."""
-    prompt, buttons = actions.visible(text.preview(question.prompt)), _buttons(question, place)
-    if action := question.action and actions.whole_text(question.action):
+    prompt, buttons = action_layout.visible(text.preview(question.prompt)), _buttons(question, place)
+    if action := question.action and action_layout.whole_text(question.action):
         options = [
-            actions.visible(f"{number}. {each.label}" + (f": {each.detail}" if each.detail else ""))
+            action_layout.visible(f"{number}. {each.label}" + (f": {each.detail}" if each.detail else ""))
             for number, each in enumerate(question.options, 1)
         ]
         exact = "\n".join([action, "", *options])
@@ -112,7 +96,7 @@ def _approval(question: Question, place: QuestionPlace, link: str, limits: Limit
         words = "\n\n".join(filter(None, [prompt, f"{limits.fence}\n{exact}\n{limits.fence}".strip("\n"), advice]))
         if units(words) <= (limits.text_with_buttons or limits.text) and not _breaks_fence(exact, limits):
             return Outbound(text=words, buttons=buttons[: limits.buttons], question=place, shows_action=True)
-    deny = [each for each in buttons if each.label == approvals.DENY][: limits.buttons]
+    deny = [each for each in buttons if each.label == approval_rules.DENY][: limits.buttons]
     advice = f"This cannot be shown whole here. Read it, and decide, at {link}"
     return Outbound(text=f"{prompt}\n\n{advice}{'' if deny else ' or reply Deny.'}", buttons=deny, question=place)
 
@@ -129,7 +113,7 @@ def _asking(question: Question, place: QuestionPlace, limits: Limits) -> list[Ou
 def _written_out(question: Question, *, with_buttons: bool) -> str:
     """Options are numbered beside buttons too, since a button shows only a label's start."""
     options = [
-        f"{f'{number}.' if chatting.is_numbered(question) else '•'} {each.label}"
+        f"{f'{number}.' if reply_parser.is_numbered(question) else '•'} {each.label}"
         + (" (recommended)" if each.label == question.recommended else "")
         + (f": {each.detail}" if each.detail else "")
         for number, each in enumerate(question.options, 1)

@@ -3,22 +3,22 @@
 from functools import partial
 from typing import NamedTuple
 
-from threadbox.channels import registry
+from threadbox.access import permissions
+from threadbox.channels import pairing, registry
+from threadbox.channels.chat_records import Chat, ChatMessage, Echo, SentPart
+from threadbox.channels.delivery_records import Relay
+from threadbox.channels.outbound import message_parts, statuses
 from threadbox.channels.provider import Provider, Rejected, Throttled, WindowClosed
-from threadbox.chats import pairing, statuses
 from threadbox.deliveries.courier import Attempt, Courier, Plan, public_url
-from threadbox.deliveries.signalled import still_signalled
+from threadbox.deliveries.recheck import still_signalled
 from threadbox.model.accounts import Caller, Person
 from threadbox.model.activity import Post
-from threadbox.model.chat_deliveries import Relay
-from threadbox.model.chats import Chat, ChatMessage, Echo, SentPart
 from threadbox.model.deliveries import About
 from threadbox.model.head import Head
 from threadbox.model.messages import Address, MessageStatus, Outbound
 from threadbox.outside import network
-from threadbox.rules import access, relaying
 from threadbox.store.transaction import Transaction
-from threadbox.threads.editing import as_it_stood
+from threadbox.threads.posts.edit import as_it_stood
 
 INTERRUPTED = "Threadbox stopped while it was sending this."
 
@@ -41,17 +41,17 @@ def plan(tx: Transaction, relay: Relay) -> Plan:
         parts = [_within_limits(provider, relay.words)] if relay.words else []
     else:
         head, post = _post_of(tx, relay.about)
-        if not access.can_read(Caller(person, None), head.scope_id):
+        if not permissions.can_read(Caller(person, None), head.scope_id):
             return lambda: Attempt("failed", "The person can no longer read this thread.")
         if _is_needless(tx, relay, relay.about, person):
             return None
         if relay.heading is None:
             # Among several threads in one chat, a message must say which it is from.
             is_elsewhere = relay.escalated or chat.thread_id != head.thread_id
-            relay.heading = relaying.heading(head, post) if is_elsewhere else ""
-        parts = relaying.parts(post, relay.heading, public_url(), provider.LIMITS)
+            relay.heading = message_parts.heading(head, post) if is_elsewhere else ""
+        parts = message_parts.parts(post, relay.heading, public_url(), provider.LIMITS)
         parts = [part.model_copy(update={"subject": head.title}) for part in parts]
-        template = relaying.summary(head, post, public_url()) if relay.escalated and relay.part == 0 else None
+        template = message_parts.summary(head, post, public_url()) if relay.escalated and relay.part == 0 else None
     if relay.part >= len(parts):
         return None
     sent = Sent(parts[relay.part], len(parts))

@@ -2,7 +2,7 @@
 
 import re
 
-from threadbox.rules import text
+from threadbox.common import text
 
 _FENCE = re.compile(r"^[ \t]*(?:[-*+] |[0-9]{1,3}[.)] )?(?P<marker>`{3,10}|~{3,10})(?P<info>[^`\n]*)$", re.MULTILINE)
 _ROOM_TO_CLOSE = 11

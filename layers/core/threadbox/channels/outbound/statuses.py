@@ -1,14 +1,15 @@
 """Keeping on a post how far it has got."""
 
-from threadbox.chats import pairing
+from threadbox.access import permissions
+from threadbox.channels import pairing
+from threadbox.channels.chat_records import Chat, ChatMessage, SentPart
 from threadbox.model.accounts import Caller, Person
 from threadbox.model.activity import Post
-from threadbox.model.chats import Chat, ChatMessage, SentPart
 from threadbox.model.head import Head
 from threadbox.model.messages import MessageStatus, PostDelivery, StatusReport
-from threadbox.rules import access, relaying
 from threadbox.store.transaction import Transaction
 from threadbox.threads.notices import notice
+from threadbox.threads.posts import delivery_status
 
 
 def report(tx: Transaction, channel: str, reported: StatusReport) -> None:
@@ -42,13 +43,13 @@ def advance(
         return
     before = delivery.model_copy(deep=True)
     delivery.parts = delivery.parts + ["queued"] * (max(parts, sent.part + 1) - len(delivery.parts))
-    delivery.parts[sent.part] = relaying.later(delivery.parts[sent.part], status)
+    delivery.parts[sent.part] = delivery_status.later(delivery.parts[sent.part], status)
     if reason and delivery.parts[sent.part] == status:
         delivery.reason = reason
     if delivery == before:
         return
     tx.put(post)
-    if relaying.status(delivery) != relaying.status(before) or delivery.reason != before.reason:
+    if delivery_status.status(delivery) != delivery_status.status(before) or delivery.reason != before.reason:
         show_change(tx, thread_id)
         _tell_of_problem(tx, post, delivery)
 
@@ -62,12 +63,12 @@ def show_change(tx: Transaction, thread_id: str) -> None:
 
 def _tell_of_problem(tx: Transaction, post: Post, delivery: PostDelivery) -> None:
     """Once for each kind of failure, until something gets through."""
-    chat, status = tx.expect(Chat.at(delivery.via.chat_id)), relaying.status(delivery)
+    chat, status = tx.expect(Chat.at(delivery.via.chat_id)), delivery_status.status(delivery)
     person = tx.expect(Person.at(chat.person_id))
     if status == "failed" and chat.problem != delivery.reason:
         chat.problem = delivery.reason
         tx.put(chat)
-        readable = access.can_read(Caller(person, None), tx.expect(Head.at(post.thread_id)).scope_id)
+        readable = permissions.can_read(Caller(person, None), tx.expect(Head.at(post.thread_id)).scope_id)
         if readable and pairing.current_pairing(person, chat.source.key, chat.pairing_id):
             body = f"{delivery.reason} [Read the post here](/app/post/{post.post_id})."
             notice(tx, person.participant, f"A post did not reach you over {chat.source.name}", body)

@@ -1,9 +1,9 @@
 """Threadbox's own words in a chat."""
 
-from threadbox.model.chat_deliveries import Relay
-from threadbox.model.chats import Chat
+from threadbox.channels.chat_records import Chat
+from threadbox.channels.delivery_records import Relay
+from threadbox.deliveries import lines
 from threadbox.model.messages import Outbound
-from threadbox.store import lines
 from threadbox.store.transaction import Transaction
 
 

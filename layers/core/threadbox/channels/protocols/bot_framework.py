@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 
 import jwt
 
-from threadbox import clock
-from threadbox.channels import calling
+from threadbox.channels.protocols import provider_requests
+from threadbox.channels.protocols.webhook import forged
 from threadbox.channels.provider import Throttled
-from threadbox.channels.webhook import forged
+from threadbox.common import clock
 from threadbox.outside import network
 
 ISSUER = "https://api.botframework.com"
@@ -65,9 +65,9 @@ def _period(length: timedelta) -> int:
 
 @lru_cache(maxsize=8)
 def _keys(openid_url: str, period: int) -> dict[str, dict[str, Any]]:
-    metadata = calling.ask("GET", openid_url, {}, None, KEY_HOSTS)
+    metadata = provider_requests.ask("GET", openid_url, {}, None, KEY_HOSTS)
     metadata.require_ok("Bot Framework")
-    keys = calling.ask("GET", str(metadata.at("jwks_uri")), {}, None, KEY_HOSTS)
+    keys = provider_requests.ask("GET", str(metadata.at("jwks_uri")), {}, None, KEY_HOSTS)
     keys.require_ok("Bot Framework")
     return {key["kid"]: key for key in keys.json["keys"]}
 
@@ -82,7 +82,7 @@ def _own_token(token_url: str, app_id: str, app_secret: str, period: int) -> str
     }
     headers = {"content-type": "application/x-www-form-urlencoded"}
     try:
-        answer = calling.ask("POST", token_url, headers, urlencode(form).encode(), LOGIN_HOSTS)
+        answer = provider_requests.ask("POST", token_url, headers, urlencode(form).encode(), LOGIN_HOSTS)
         answer.require_ok("Microsoft's sign-in", answer.at("error"))
     except network.Unanswered as error:
         # No message has gone yet, so trying again is safe.

@@ -13,7 +13,7 @@ import nh3
 import webencodings
 from markdownify import markdownify
 
-from threadbox.channels.mail_history import without_history
+from threadbox.channels.protocols.mail_history import without_history
 from threadbox.channels.provider import Rejected
 
 MOST_HTML, MOST_TAGS = 500_000, 5_000

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from threadbox.channels.protocols.webhook import MALFORMED, read_json
 from threadbox.channels.provider import Rejected, Throttled
-from threadbox.channels.webhook import MALFORMED, read_json
-from threadbox.outside import network
+from threadbox.common import limits, text
+from threadbox.outside import destination_rules, network
 from threadbox.outside.network import Reply
-from threadbox.rules import destinations, limits, text
 
 ANSWER_BYTES = 5 * 2**20
 NEVER_PASSED_ON = (521, 522, 523, 530)
@@ -72,7 +72,7 @@ def download(name: str, url: str, headers: Mapping[str, str], hosts: Sequence[st
 
 def require_own_host(url: str, known_url: str, hosts: Sequence[str]) -> None:
     """For an address that came in a message or an answer, before a credential goes to it."""
-    if not url.startswith(f"{destinations.origin(known_url)}/") and destinations.url_problem(
+    if not url.startswith(f"{destination_rules.origin(known_url)}/") and destination_rules.url_problem(
         url, allow_loopback=False, hosts=hosts
     ):
         raise Rejected("Its address is not the provider's own.")

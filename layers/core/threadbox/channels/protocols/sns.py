@@ -11,9 +11,9 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import padding, rsa
 
-from threadbox.channels import calling
+from threadbox.channels.protocols import provider_requests
+from threadbox.channels.protocols.webhook import MALFORMED, forged
 from threadbox.channels.provider import Rejected
-from threadbox.channels.webhook import MALFORMED, forged
 from threadbox.outside import network
 
 _SIGNED = ("Message", "MessageId", "Subject", "SubscribeURL", "Timestamp", "Token", "TopicArn", "Type")
@@ -38,7 +38,7 @@ def check_signature(message: Mapping[str, Any], topic_arn: str) -> None:
 
 
 def confirm_subscription(message: Mapping[str, Any], topic_arn: str) -> None:
-    calling.download("SNS", message["SubscribeURL"], {}, [_host(topic_arn)])
+    provider_requests.download("SNS", message["SubscribeURL"], {}, [_host(topic_arn)])
 
 
 def _host(topic_arn: str) -> str:
@@ -51,5 +51,6 @@ def _public_key(url: str, host: str) -> rsa.RSAPublicKey:
     if not re.fullmatch(r"https?://[^/?]+/SimpleNotificationService-\w+\.pem", url):
         raise ValueError
     return cast(
-        "rsa.RSAPublicKey", x509.load_pem_x509_certificate(calling.download("SNS", url, {}, [host])).public_key()
+        "rsa.RSAPublicKey",
+        x509.load_pem_x509_certificate(provider_requests.download("SNS", url, {}, [host])).public_key(),
     )

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from threadbox.errors import Refusal, invalid
-from threadbox.logs import logger
+from threadbox.common.errors import Refusal, invalid
+from threadbox.common.logs import logger
 
 T = TypeVar("T")
 

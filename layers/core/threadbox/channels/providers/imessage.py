@@ -9,12 +9,12 @@ from urllib.parse import quote, urlencode
 
 from pydantic import Field
 
-from threadbox.channels import calling
+from threadbox.channels.outbound.message_parts import Limits
+from threadbox.channels.protocols import provider_requests
+from threadbox.channels.protocols.webhook import Webhook, each_of, forged, is_secret, placeholder
 from threadbox.channels.provider import Provider
-from threadbox.channels.webhook import Webhook, each_of, forged, is_secret, placeholder
 from threadbox.model.messages import Address, Identities, Inbound, Media, MessageStatus, Outbound, Source, StatusReport
 from threadbox.outside.setups import Secret, Text, url_at
-from threadbox.rules.relaying import Limits
 
 PAGE = 100
 MOST_PAGES = 20
@@ -48,17 +48,19 @@ class IMessage(Provider):
 
     def send(self, address: Address, message: Outbound) -> str:
         body = {"chatGuid": address["chat"], "tempGuid": str(uuid.uuid4()), "message": message.text}
-        answer = calling.post_json(self._url("message/text"), {}, body)
+        answer = provider_requests.post_json(self._url("message/text"), {}, body)
         answer.require_ok("BlueBubbles", answer.at("error", "message"))
         return answer.message_id("BlueBubbles", "data", "guid")
 
     def fetch(self, message: Inbound, media: Media) -> bytes:
-        return calling.download("BlueBubbles", self._url(f"attachment/{quote(media.reference, safe='')}/download"), {})
+        return provider_requests.download(
+            "BlueBubbles", self._url(f"attachment/{quote(media.reference, safe='')}/download"), {}
+        )
 
     def missed(self, since: datetime) -> Iterator[Inbound]:
         asked = {"with": ["chats", "attachments"], "after": int(since.timestamp() * 1000), "sort": "ASC", "limit": PAGE}
         for page in range(MOST_PAGES):
-            answer = calling.post_json(self._url("message/query"), {}, asked | {"offset": page * PAGE})
+            answer = provider_requests.post_json(self._url("message/query"), {}, asked | {"offset": page * PAGE})
             answer.require_ok("BlueBubbles")
             yield from each_of(answer.at("data"), _message)
             if len(answer.at("data") or []) < PAGE:

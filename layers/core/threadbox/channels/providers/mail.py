@@ -15,13 +15,13 @@ from botocore.awsrequest import AWSRequest
 from botocore.credentials import Credentials
 from pydantic import AfterValidator, Field
 
-from threadbox.channels import calling, mime, sns
+from threadbox.channels.outbound.message_parts import Limits
+from threadbox.channels.protocols import mime, provider_requests, sns
+from threadbox.channels.protocols.webhook import Webhook, each_of, placeholder, read_json
 from threadbox.channels.provider import Provider, Rejected
-from threadbox.channels.webhook import Webhook, each_of, placeholder, read_json
+from threadbox.common import limits, text
 from threadbox.model.messages import Address, Inbound, Media, Outbound, Source
 from threadbox.outside.setups import Secret, Text, url_at
-from threadbox.rules import limits, text
-from threadbox.rules.relaying import Limits
 from threadbox.store import bucket
 
 STORED_UNDER = "mail/"
@@ -106,7 +106,7 @@ class Mail(Provider):
         # Signed here and not sent by the SDK, which would send it again after a timeout.
         request = AWSRequest("POST", url, {"content-type": "application/json"}, body)
         SigV4Auth(self._credentials(), "ses", region).add_auth(request)
-        answer = calling.ask("POST", url, dict(request.headers), body, API_HOSTS)
+        answer = provider_requests.ask("POST", url, dict(request.headers), body, API_HOSTS)
         answer.require_ok("SES", answer.at("message") or answer.at("Message"))
         return answer.message_id("SES", "MessageId")
 

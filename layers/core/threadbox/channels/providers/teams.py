@@ -9,14 +9,13 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from threadbox import clock
-from threadbox.channels import bot_framework, calling
+from threadbox.channels.outbound.message_parts import Limits
+from threadbox.channels.protocols import bot_framework, provider_requests
+from threadbox.channels.protocols.webhook import Webhook, each_of, forged, placeholder
 from threadbox.channels.provider import Provider
-from threadbox.channels.webhook import Webhook, each_of, forged, placeholder
+from threadbox.common import clock, text
 from threadbox.model.messages import Address, Inbound, Media, Outbound, Source
 from threadbox.outside.setups import Secret, Text, url_at
-from threadbox.rules import text
-from threadbox.rules.relaying import Limits
 
 SERVICE_HOSTS = ("smba.trafficmanager.net", "*.botframework.com", "*.teams.microsoft.com")
 PICTURE_HOSTS = (*SERVICE_HOSTS, "*.asm.skype.com")
@@ -65,7 +64,7 @@ class Teams(Provider):
         url = f"{address['service_url'].rstrip('/')}/v3/conversations/{conversation}/activities"
         content = _card(message) if message.buttons else {"textFormat": "markdown", "text": message.text}
         activity = {"type": "message", "from": {"id": address["bot"]}, "conversation": {"id": address["conversation"]}}
-        answer = calling.post_json(url, self._bearer(), activity | content, SERVICE_HOSTS)
+        answer = provider_requests.post_json(url, self._bearer(), activity | content, SERVICE_HOSTS)
         if answer.reply.status == 401:
             bot_framework.forget_own_token()
         answer.require_ok("Teams", answer.at("error", "code"), retry_on=TAKES_NOTHING_ON)
@@ -75,9 +74,9 @@ class Teams(Provider):
         kind, _, url = media.reference.partition(" ")
         if kind == "file":
             # Its address is the only key that it needs.
-            return calling.download("SharePoint", url, {}, FILE_HOSTS)
-        calling.require_own_host(url, message.address["service_url"], PICTURE_HOSTS)
-        return calling.download("Teams", url, self._bearer(), PICTURE_HOSTS)
+            return provider_requests.download("SharePoint", url, {}, FILE_HOSTS)
+        provider_requests.require_own_host(url, message.address["service_url"], PICTURE_HOSTS)
+        return provider_requests.download("Teams", url, self._bearer(), PICTURE_HOSTS)
 
     def _bearer(self) -> dict[str, str]:
         url = f"{self.login_url}/{quote(self.tenant_id, safe='')}/oauth2/v2.0/token"

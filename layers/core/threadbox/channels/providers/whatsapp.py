@@ -9,10 +9,14 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from threadbox.channels import calling
-from threadbox.channels.calling import Answer
+from threadbox.channels import reply_parser
+from threadbox.channels.outbound.message_parts import Limits
+from threadbox.channels.outbound.split_markdown import shortened, units
+from threadbox.channels.protocols import provider_requests
+from threadbox.channels.protocols.provider_requests import Answer
+from threadbox.channels.protocols.webhook import Webhook, each_of, forged, is_secret, placeholder
 from threadbox.channels.provider import Provider, Rejected, Throttled, WindowClosed
-from threadbox.channels.webhook import Webhook, each_of, forged, is_secret, placeholder
+from threadbox.common import text
 from threadbox.model.messages import (
     Address,
     Button,
@@ -25,9 +29,6 @@ from threadbox.model.messages import (
     StatusReport,
 )
 from threadbox.outside.setups import Secret, Text, url_at
-from threadbox.rules import chatting, text
-from threadbox.rules.relaying import Limits
-from threadbox.rules.splitting import shortened, units
 
 API_HOSTS = ("graph.facebook.com",)
 MEDIA_HOSTS = ("lookaside.fbsbx.com",)
@@ -117,10 +118,12 @@ class WhatsApp(Provider):
         return self._send(address, "template", template)
 
     def fetch(self, message: Inbound, media: Media) -> bytes:
-        answer = calling.ask("GET", f"{self.api_url}/{quote(media.reference, safe='')}", self._bearer, None, API_HOSTS)
+        answer = provider_requests.ask(
+            "GET", f"{self.api_url}/{quote(media.reference, safe='')}", self._bearer, None, API_HOSTS
+        )
         _require_ok(answer)
-        calling.require_own_host(url := str(answer.at("url")), self.api_url, MEDIA_HOSTS)
-        return calling.download("WhatsApp", url, self._bearer, [*API_HOSTS, *MEDIA_HOSTS])
+        provider_requests.require_own_host(url := str(answer.at("url")), self.api_url, MEDIA_HOSTS)
+        return provider_requests.download("WhatsApp", url, self._bearer, [*API_HOSTS, *MEDIA_HOSTS])
 
     @property
     def _bearer(self) -> dict[str, str]:
@@ -129,7 +132,7 @@ class WhatsApp(Provider):
     def _send(self, address: Address, kind: str, content: object) -> str:
         url = f"{self.api_url}/{quote(self.phone_number_id, safe='')}/messages"
         body = {"messaging_product": "whatsapp", **address, "type": kind, kind: content}
-        answer = calling.post_json(url, self._bearer, body, API_HOSTS)
+        answer = provider_requests.post_json(url, self._bearer, body, API_HOSTS)
         _require_ok(answer)
         return answer.message_id("WhatsApp", "messages", 0, "id")
 
@@ -141,7 +144,7 @@ def _identities(phone: str | None, user_id: str | None) -> Identities:
 def _message(contacts: list[dict[str, Any]], message: dict[str, Any]) -> Iterator[Inbound]:
     sender = _identities(message.get("from"), message.get("from_user_id"))
     for contact in contacts:
-        if chatting.is_same_sender(known := _identities(contact.get("wa_id"), contact.get("user_id")), sender):
+        if reply_parser.is_same_sender(known := _identities(contact.get("wa_id"), contact.get("user_id")), sender):
             sender |= known
     address = {"to": f"+{sender['phone']}"} if "phone" in sender else {"recipient": sender["user"]}
     quoted = (message.get("context") or {}).get("id")

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from threadbox.model.feeds import Change
+from threadbox.inbox.feed_records import Change
 from threadbox.model.head import Project
 from threadbox.model.messages import Source
 from threadbox.model.record import Key, Record

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Literal
 
-from threadbox.model.counts import Counts, Entry
-from threadbox.model.feeds import Change, Feed
+from threadbox.inbox import feeds
+from threadbox.inbox.counts.count_records import Counts, Entry
+from threadbox.inbox.feed_records import Change, Feed
 from threadbox.model.head import Head
 from threadbox.model.record import Key, Record
-from threadbox.projections import feeds
 from threadbox.store.transaction import Transaction
 
 Finding = Literal["current", "behind", "wrong"]

@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
+from threadbox.access import permissions
+from threadbox.inbox.counts.count_records import Counts
 from threadbox.model.accounts import Caller
-from threadbox.model.counts import Counts
 from threadbox.model.head import Project
-from threadbox.rules import access, projects
 from threadbox.store import ranges
+from threadbox.threads import project_rules
 
 
 def read_counts(caller: Caller, of: str) -> list[Counts]:
     stored = ranges.partition(Counts, Counts.partition(of))
-    return [counts for counts in stored if access.can_read(caller, counts.scope_id)]
+    return [counts for counts in stored if permissions.can_read(caller, counts.scope_id)]
 
 
 def by_project(caller: Caller, counts: Iterable[Counts]) -> Iterator[tuple[Project, list[Counts]]]:
@@ -20,4 +21,4 @@ def by_project(caller: Caller, counts: Iterable[Counts]) -> Iterator[tuple[Proje
     grouped: dict[str, list[Counts]] = defaultdict(list)
     for each in counts:
         grouped[each.project.id].append(each)
-    return ((projects.as_called_by(caller, group[0].project), group) for group in grouped.values())
+    return ((project_rules.as_called_by(caller, group[0].project), group) for group in grouped.values())

@@ -3,24 +3,27 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from threadbox.access import permissions
+from threadbox.inbox import section_rules
+from threadbox.inbox.counts.count_records import Counts
+from threadbox.inbox.row_records import Lane
+from threadbox.inbox.section_rules import RowInputs
 from threadbox.model.accounts import Caller
-from threadbox.model.counts import Counts
 from threadbox.model.head import Head, Shelf
-from threadbox.model.inbox import Lane
-from threadbox.rules import access, sections
-from threadbox.rules.sections import Standing
 
 # Agents get tallies of their own, because the person's would tell them when the person has looked.
 _AGENT_THREADS = "agent:threads"
 _AGENT_UNREAD = "agent:unread"
 
 
-def in_inbox(standing: Standing) -> list[str]:
-    shown = sections.has_row(standing) and not standing.snoozed
-    named = [Lane.of(sections.row(standing)).name] if shown else []
+def in_inbox(standing: RowInputs) -> list[str]:
+    shown = section_rules.has_row(standing) and not standing.snoozed
+    named = [Lane.of(section_rules.row(standing)).name] if shown else []
     public = standing.as_agents_see_it()
-    if sections.has_row(public) and not standing.head.close:
-        named += [_AGENT_THREADS, _AGENT_UNREAD] if sections.place(public) in sections.UNREAD else [_AGENT_THREADS]
+    if section_rules.has_row(public) and not standing.head.close:
+        named += (
+            [_AGENT_THREADS, _AGENT_UNREAD] if section_rules.place(public) in section_rules.UNREAD else [_AGENT_THREADS]
+        )
     return named
 
 
@@ -37,7 +40,7 @@ def roots_and_orphans(caller: Caller, counts: list[Counts], shelves: list[Shelf]
         shelf, _, parent_scope_id = name.partition("/")
         if shelf in wanted and not parent_scope_id:
             roots += count
-        elif shelf in wanted and not access.can_read(caller, parent_scope_id):
+        elif shelf in wanted and not permissions.can_read(caller, parent_scope_id):
             orphans += count
     return roots, orphans
 
@@ -51,7 +54,7 @@ def threads_and_unread(counts: list[Counts], *, for_agent: bool) -> tuple[int, i
     if for_agent:
         return total(counts)[_AGENT_THREADS], total(counts)[_AGENT_UNREAD]
     lanes = by_lane(counts)
-    return sum(lanes.values()), sum(count for lane, count in lanes.items() if lane.section in sections.UNREAD)
+    return sum(lanes.values()), sum(count for lane, count in lanes.items() if lane.section in section_rules.UNREAD)
 
 
 def total(counts: Iterable[Counts]) -> Counter[str]:

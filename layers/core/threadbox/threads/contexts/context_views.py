@@ -1,11 +1,12 @@
 """A context as callers see it."""
 
-from threadbox.call import Call
-from threadbox.model.contexts import Context
+from threadbox.access import permissions
+from threadbox.api.call import Call
 from threadbox.model.head import Project
 from threadbox.model.record import Value
-from threadbox.rules import access, projects
-from threadbox.threads.opening import find_context
+from threadbox.threads import project_rules
+from threadbox.threads.contexts.context_records import Context
+from threadbox.threads.load import find_context
 
 
 class ContextView(Value):
@@ -21,8 +22,8 @@ def context_view(call: Call, context: Context) -> ContextView:
         context_id=context.context_id,
         title=context.title,
         link=context.link,
-        project=projects.as_called_by(call.caller, context.project),
-        group_id=access.group_id_of(call.caller, context.scope_id),
+        project=project_rules.as_called_by(call.caller, context.project),
+        group_id=permissions.group_id_of(call.caller, context.scope_id),
     )
 
 

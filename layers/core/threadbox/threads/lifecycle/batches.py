@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.api.receipt_records import BatchOutcome, Receipt
 from threadbox.api.receipts import Request
-from threadbox.call import Call
 from threadbox.model.head import Head
-from threadbox.model.receipts import BatchOutcome, Receipt
-from threadbox.rules import access
-from threadbox.threads.opening import find_thread
+from threadbox.threads.load import find_thread
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def run_batch(call: Call, request: Request, thread_ids: list[str], step: Step) -
         outcome = BatchOutcome(receipt_id=request.receipt_id, index=index, thread_id=thread_id, skipped="not_found")
         if recorded := call.tx.get(BatchOutcome.at(request.receipt_id, index)):
             return recorded if head else outcome
-        if head and not access.can_write(call.caller, head.scope_id):
+        if head and not permissions.can_write(call.caller, head.scope_id):
             outcome.skipped = "forbidden"
         elif head:
             changed = resumed and receipt.versions.get(thread_id) != head.version

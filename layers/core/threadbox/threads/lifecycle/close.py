@@ -1,12 +1,14 @@
 """Closing a thread and opening it again. Nothing is deleted either way."""
 
-from threadbox.call import Call
+from threadbox.api.call import Call
 from threadbox.model.activity import LifecycleChange
 from threadbox.model.head import Close, Head
-from threadbox.rules import lifecycle, questions
-from threadbox.rules.lifecycle import CloseRefusal
-from threadbox.threads import log, requests, rounds
-from threadbox.threads.opening import reader_of
+from threadbox.threads import log
+from threadbox.threads.lifecycle import lifecycle_rules
+from threadbox.threads.lifecycle.lifecycle_rules import CloseRefusal
+from threadbox.threads.load import reader_of
+from threadbox.threads.questions import question_rules, requests
+from threadbox.threads.work import rounds
 
 
 def why_not_close(call: Call, head: Head) -> CloseRefusal | None:
@@ -15,9 +17,9 @@ def why_not_close(call: Call, head: Head) -> CloseRefusal | None:
     waiting_on = [
         person_id
         for person_id in others
-        if any(questions.still_waits(each, call.now) for each in requests.waiting_for(head, person_id))
+        if any(question_rules.still_waits(each, call.now) for each in requests.waiting_for(head, person_id))
     ]
-    return lifecycle.close_refusal(head, call.caller.id, waiting_on)
+    return lifecycle_rules.close_refusal(head, call.caller.id, waiting_on)
 
 
 def close(call: Call, head: Head, request_id: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal
 
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 from threadbox.model.head import Close, Head, Status
 
 CloseRefusal = Literal["not_root", "already_closed", "running", "queued", "active_child", "open_request"]

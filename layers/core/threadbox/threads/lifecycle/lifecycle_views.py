@@ -3,14 +3,14 @@
 from datetime import datetime
 from typing import Literal
 
-from threadbox.api.post_views import current_name
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.api.call import Call
+from threadbox.common import ids
 from threadbox.model.accounts import Participant
 from threadbox.model.activity import LifecycleChange, LifecycleKind, TagChange
 from threadbox.model.record import Value
 from threadbox.model.seen import Mark
-from threadbox.threads.seen import SeenSet
+from threadbox.threads.posts.post_views import current_name
+from threadbox.threads.read_state.seen_sets import SeenSet
 
 
 class EventView(Value):

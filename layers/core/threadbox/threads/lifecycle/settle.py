@@ -3,14 +3,15 @@
 from datetime import datetime
 from typing import Literal
 
-from threadbox.call import Call
+from threadbox.api.call import Call
+from threadbox.common import limits
 from threadbox.model.accounts import Participant
 from threadbox.model.activity import Activity, LifecycleChange, Post
 from threadbox.model.head import Head
 from threadbox.model.timers import Timer
-from threadbox.rules import limits, questions
 from threadbox.store.transaction import Transaction
-from threadbox.threads import log, requests
+from threadbox.threads import log
+from threadbox.threads.questions import question_rules, requests
 
 ROOM_FOR_ONE_REQUEST = 3 * limits.QUESTIONS + 5
 REQUESTS_PER_STEP = 10
@@ -39,7 +40,7 @@ def dismiss_requests(tx: Transaction, head: Head, timer: Timer, by: Participant)
             tx.overwrite(timer)
             return True
         post = tx.expect(Post.at(head.thread_id, request.seq))
-        for key in questions.open_keys(post):
+        for key in question_rules.open_keys(post):
             requests.end_unanswered(tx, head, post, key, "dismissed", by)
     tx.rely_on(head)
     tx.delete(timer)

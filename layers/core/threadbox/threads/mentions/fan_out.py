@@ -4,9 +4,9 @@ from functools import partial
 
 from threadbox.model.activity import Activity, Edit, Post
 from threadbox.model.head import Head
-from threadbox.model.mentions import FannedOut, Mention
 from threadbox.store.transaction import Transaction, transact
 from threadbox.threads import log
+from threadbox.threads.mentions.mention_records import FannedOut, Mention
 
 
 def fan_out_mentions(head: Head) -> None:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from threadbox.accounts.groups import find_reader
-from threadbox.call import Call
-from threadbox.errors import invalid
+from threadbox.api.call import Call
+from threadbox.common.errors import invalid
 from threadbox.model.accounts import Agent
 from threadbox.model.activity import Mentioned
 from threadbox.model.head import Head, Stake
-from threadbox.model.mentions import Mention
 from threadbox.model.seen import Mark
 from threadbox.store import ranges
-from threadbox.threads.seen import SeenSet
+from threadbox.threads.mentions.mention_records import Mention
+from threadbox.threads.read_state.seen_sets import SeenSet
 
 
 class Named(NamedTuple):

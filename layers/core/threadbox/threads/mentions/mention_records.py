@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from threadbox.model import ids
+from threadbox.common import ids
 from threadbox.model.activity import START, Position
 from threadbox.model.record import Key, Listing, Record, latest_first
 

@@ -3,25 +3,30 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from threadbox.call import Call
-from threadbox.errors import Refusal
-from threadbox.files.opening import attach, open_file
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.common import limits, sizes, text
+from threadbox.common.errors import Refusal
+from threadbox.files.load_file import attach, open_file
 from threadbox.model.accounts import Agent, Participant
 from threadbox.model.activity import Post
 from threadbox.model.head import Head, LastPost, Stake
 from threadbox.model.messages import Via
 from threadbox.model.questions import Question
-from threadbox.model.readers import Draft, Reader
 from threadbox.model.record import Key, Record
 from threadbox.model.work import Outcome
-from threadbox.rules import access, limits, questions, queue, relaying, replies, sizes, text
-from threadbox.rules.questions import Pick
 from threadbox.store.transaction import Transaction
-from threadbox.threads import large_actions, log, requests
-from threadbox.threads.mentions import Named, mention
-from threadbox.threads.opening import open_context
-from threadbox.threads.signalling import note_signals
-from threadbox.threads.work import assign, set_work, takes_input_from
+from threadbox.threads import log
+from threadbox.threads.load import open_context
+from threadbox.threads.mentions.mention import Named, mention
+from threadbox.threads.posts import delivery_status
+from threadbox.threads.questions import large_actions, question_rules, requests
+from threadbox.threads.questions.question_rules import Pick
+from threadbox.threads.read_state.reader_records import Draft, Reader
+from threadbox.threads.signals.current_signals import note_signals
+from threadbox.threads.waits import reply_rules
+from threadbox.threads.work import queue_rules
+from threadbox.threads.work.assignment import assign, set_work, takes_input_from
 
 
 @dataclass(frozen=True)
@@ -62,7 +67,7 @@ def posting_keys(call: Call, thread_id: str) -> list[Key[Record]]:
 
 
 def require_postable(call: Call, head: Head) -> None:
-    access.require_write(call.caller, head.scope_id)
+    permissions.require_write(call.caller, head.scope_id)
     if head.archived:
         raise Refusal("archived", "This thread is archived. Start a new one, or ask an admin to restore it.")
 
@@ -71,10 +76,10 @@ def append_post(call: Call, head: Head, content: Content, *, keep_draft: bool = 
     """A post by the caller."""
     caller = call.caller
     require_postable(call, head)
-    questions.require_may_ask(
+    question_rules.require_may_ask(
         caller, "questions" if content.questions else "needs_human_input" if content.needs_human_input else None
     )
-    questions.require_deadlines_ahead(content.questions, call.now)
+    question_rules.require_deadlines_ahead(content.questions, call.now)
     if content.context_id:
         open_context(call, content.context_id)
     if content.assignee_id:
@@ -96,7 +101,7 @@ def append_post(call: Call, head: Head, content: Content, *, keep_draft: bool = 
         mentions=mention(call, head, content.mentions),
         attachments=attach(call, head.scope_id, content.attachment_ids),
         person_id=caller.person.person_id,
-        for_agents=[] if caller.agent else replies.agents_replied_to(head, answered.asker_ids),
+        for_agents=[] if caller.agent else reply_rules.agents_replied_to(head, answered.asker_ids),
         for_lease_holder=for_lease_holder,
         context_id=content.context_id,
         is_input=bool(content.assignee_id) or (is_a_reply and takes_input_from(call.tx, head, caller.id)),
@@ -114,11 +119,11 @@ def put_post(tx: Transaction, head: Head, author: Participant, **fields: Any) ->
     sizes.require_fits([post], limits.POST_BYTES, "body", "Split it into several posts.")
     _make_latest(head, post)
     note_signals(head, post)
-    if deliveries := relaying.owed_for(head, post):
+    if deliveries := delivery_status.owed_for(head, post):
         post.deliveries, head.last_relayed = deliveries, post.number
     requests.open_request_of(tx, head, post)
     if post.is_input:
-        set_work(tx, head, queue.with_input(head.work, post))
+        set_work(tx, head, queue_rules.with_input(head.work, post))
     return post
 
 

@@ -3,19 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from threadbox.call import Call
-from threadbox.errors import invalid
-from threadbox.files.opening import attach
+from threadbox.api.call import Call
+from threadbox.common import limits, sizes
+from threadbox.common.errors import invalid
+from threadbox.files.load_file import attach
 from threadbox.model.activity import Edit, Edited, Post, Revision
 from threadbox.model.head import Head
 from threadbox.model.record import Key
-from threadbox.rules import limits, questions, revisions, sizes
 from threadbox.store import ranges
 from threadbox.store.transaction import Conflict
-from threadbox.threads import log, requests
-from threadbox.threads.mentions import Named, mention
-from threadbox.threads.posting import preview_of, require_postable
-from threadbox.threads.signalling import note_signals
+from threadbox.threads import log
+from threadbox.threads.mentions.mention import Named, mention
+from threadbox.threads.posts import revision_rules
+from threadbox.threads.posts.append import preview_of, require_postable
+from threadbox.threads.questions import question_rules, requests
+from threadbox.threads.signals.current_signals import note_signals
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Rewording:
 def edit(call: Call, head: Head, post: Post, new: Rewording) -> None:
     """The post's item always holds the current revision, so reading a thread costs the same after edits."""
     require_postable(call, head)
-    replaced = revisions.current(post)
+    replaced = revision_rules.current(post)
     call.tx.put(replaced)
     post.body = new.body
     if new.attachment_ids is not None:
@@ -40,7 +42,7 @@ def edit(call: Call, head: Head, post: Post, new: Rewording) -> None:
         post.mentions = mention(call, head, new.mentions, kept=post.mentions)
     if not (post.body.strip() or post.attachments or post.questions or post.answers):
         raise invalid("body", "a post needs text or files.")
-    questions.require_may_ask(call.caller, "needs_human_input" if new.needs_human_input else None)
+    question_rules.require_may_ask(call.caller, "needs_human_input" if new.needs_human_input else None)
     requests.set_flag(call.tx, head, post, new.needs_human_input)
 
     unmentioned = {each.id for each in replaced.mentions} - {each.id for each in post.mentions}
@@ -60,20 +62,20 @@ def revisions_after(post: Post, number: int, page_size: int) -> Iterator[Revisio
     if post.edited and number + 1 < post.revision:
         yield from ranges.between(_key(post, number + 1), _key(post, post.revision - 1), page_size=page_size)
     if number < post.revision:
-        yield revisions.current(post)
+        yield revision_rules.current(post)
 
 
 def revision_at(post: Post, number: int) -> Revision | None:
     """The one that was current after an activity."""
     if post.revision <= number:
-        return revisions.current(post)
+        return revision_rules.current(post)
     return next(ranges.between(_key(post, 0), _key(post, number), reverse=True, page_size=1), None)
 
 
 def as_it_stood(post: Post, number: int) -> Post:
     if (revision := revision_at(post, number)) is None:
         raise Conflict
-    return revisions.as_it_stood(post, revision, number)
+    return revision_rules.as_it_stood(post, revision, number)
 
 
 def _key(post: Post, number: int) -> Key[Revision]:

@@ -2,36 +2,29 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
 
 from pydantic import Field
 
-from threadbox.api.context_views import ContextView, chip
-from threadbox.api.file_views import AttachmentView, attachment_views
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.common import ids, text
+from threadbox.common.sizes import weight
+from threadbox.files.file_views import AttachmentView, attachment_views
 from threadbox.model.accounts import Participant, Person
 from threadbox.model.activity import Post
 from threadbox.model.messages import MessageStatus, Source
-from threadbox.model.questions import WHOLE_REQUEST, Answer, EndState, Question
+from threadbox.model.questions import WHOLE_REQUEST, Answer
 from threadbox.model.record import Value
 from threadbox.model.work import Outcome
-from threadbox.rules import access, questions, relaying, text
-from threadbox.rules.sizes import weight
-from threadbox.threads.editing import as_it_stood
-from threadbox.threads.opening import open_post
-from threadbox.threads.seen import SeenSet
+from threadbox.threads.contexts.context_views import ContextView, chip
+from threadbox.threads.load import open_post
+from threadbox.threads.posts import delivery_status
+from threadbox.threads.posts.edit import as_it_stood
+from threadbox.threads.questions import question_rules
+from threadbox.threads.questions.question_views import QuestionView, question_views
+from threadbox.threads.read_state.seen_sets import SeenSet
 
 LEAST_BODY_BYTES = 2_000
-
-
-class QuestionView(Question):
-    post_id: str
-    state: Literal["open"] | EndState
-    chosen: list[str] = Field(description="The options that the answer chose.")
-    ended_at: datetime | None = None
-    answered_from: str | None = Field(default=None, description="The device or channel that decided an approval.")
-    ended_because: str | None = Field(default=None, description="Why it ended with no answer, where that is known.")
 
 
 class OutcomeView(Value):
@@ -91,23 +84,8 @@ def current_names(call: Call, participants: Sequence[Participant]) -> list[Parti
     return [current_name(call, each) for each in participants]
 
 
-def question_views(post: Post) -> list[QuestionView]:
-    return [
-        QuestionView(
-            **dict(question),
-            post_id=post.post_id,
-            state=ending.state if (ending := post.endings.get(question.key)) else "open",
-            chosen=ending.choices if ending else [],
-            ended_at=ending.at if ending else None,
-            answered_from=ending.answered_from if ending else None,
-            ended_because=ending.reason if ending else None,
-        )
-        for question in post.questions
-    ]
-
-
 def outcome_view(call: Call, outcome: Outcome, shown_in: str) -> OutcomeView:
-    thread_id = outcome.thread_id if access.can_read(call.caller, outcome.scope_id) else None
+    thread_id = outcome.thread_id if permissions.can_read(call.caller, outcome.scope_id) else None
     return OutcomeView(failed=outcome.failed, delegated=outcome.thread_id != shown_in, thread_id=thread_id)
 
 
@@ -116,7 +94,7 @@ def delivery_view(call: Call, post: Post) -> DeliveryView | None:
     own = [each for each in post.deliveries if each.person_id == call.caller.person.person_id]
     if not (shown := own or (post.deliveries if post.author.id == call.caller.id else [])):
         return None
-    source, status = shown[-1].via.source, relaying.status(shown[-1])
+    source, status = shown[-1].via.source, delivery_status.status(shown[-1])
     reason = shown[-1].reason if status in ("failed", "unconfirmed") else None
     return DeliveryView(channel=source.key, name=source.name, status=status, reason=reason)
 
@@ -134,7 +112,7 @@ def post_view(call: Call, post: Post, offset: int = 0) -> PostView:
         mentions=current_names(call, post.mentions),
         questions=question_views(post),
         answers=post.answers,
-        needs_human_input=questions.needs_input(post),
+        needs_human_input=question_rules.needs_input(post),
         addressed_to=post.person_id if post.questions or post.needs_human_input else None,
         dismissed=request_ending is not None and request_ending.state == "dismissed",
         context=chip(call, post.context_id),

@@ -1,6 +1,6 @@
 """Editing a post."""
 
-from threadbox.errors import Refusal
+from threadbox.common.errors import Refusal
 from threadbox.model.accounts import Caller
 from threadbox.model.activity import Edited, Post, Revision
 

@@ -4,14 +4,14 @@ from datetime import datetime
 
 from pydantic import Field
 
-from threadbox.api.file_views import AttachmentView, attachment_views
-from threadbox.api.post_views import current_names, part_of
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.api.call import Call
+from threadbox.common import ids
+from threadbox.common.sizes import weight
+from threadbox.files.file_views import AttachmentView, attachment_views
 from threadbox.model.accounts import Participant
 from threadbox.model.activity import Revision
 from threadbox.model.record import Value
-from threadbox.rules.sizes import weight
+from threadbox.threads.posts.post_views import current_names, part_of
 
 
 class RevisionView(Value):

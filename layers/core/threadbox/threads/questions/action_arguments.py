@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, Field
 
 from threadbox.api.arguments import OBJECT, Arguments, Name
+from threadbox.common import limits
 from threadbox.model.questions import ActionKind
-from threadbox.rules import limits
 
 
 def _storable(given: dict[str, Any]) -> dict[str, Any]:

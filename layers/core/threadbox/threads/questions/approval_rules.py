@@ -3,8 +3,9 @@
 import json
 from typing import NamedTuple
 
+from threadbox.common import limits, sizes
 from threadbox.model.questions import Answer, Question
-from threadbox.rules import actions, limits, sizes
+from threadbox.threads.questions import action_layout
 
 ALLOW, DENY = "Allow", "Deny"
 PART_LENGTH = 70_000
@@ -30,7 +31,7 @@ class Offer(NamedTuple):
 
 def offer(question: Question, room: Room) -> Offer:
     """Allow is offered only beside the whole action. The asker's own options need their details, and so more room."""
-    text = actions.whole_text(question.action) if question.action else None
+    text = action_layout.whole_text(question.action) if question.action else None
     if text is None or len(text) > room.characters or text.count("\n") >= room.lines:
         return Offer(None, [DENY])
     return Offer(text, [ALLOW, DENY])

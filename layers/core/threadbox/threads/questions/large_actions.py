@@ -2,12 +2,12 @@
 
 from threadbox.model.activity import Post
 from threadbox.model.questions import ActionPart, Question
-from threadbox.rules import approvals
 from threadbox.store.transaction import Transaction
+from threadbox.threads.questions import approval_rules
 
 
 def set_apart(tx: Transaction, post: Post) -> None:
-    stored = approvals.as_stored(post.questions)
+    stored = approval_rules.as_stored(post.questions)
     post.questions = [question for question, _ in stored]
     for ordinal, (_, parts) in enumerate(stored):
         for part, text in enumerate(parts):

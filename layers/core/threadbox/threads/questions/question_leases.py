@@ -2,23 +2,24 @@
 
 from itertools import takewhile
 
-from threadbox.call import Call
+from threadbox.api.call import Call
 from threadbox.model.accounts import SYSTEM
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.questions import Answer
 from threadbox.model.timers import Timer
-from threadbox.rules import approvals, questions, replies
 from threadbox.store.transaction import Transaction
-from threadbox.threads import log, requests, timers
-from threadbox.threads.opening import reader_of
+from threadbox.threads import log, timers
+from threadbox.threads.load import reader_of
+from threadbox.threads.questions import approval_rules, question_rules, requests
+from threadbox.threads.waits import reply_rules
 
 RENEWED_AFTER = 1 / 3
 """Of a lease. Earlier calls write nothing, so an asker can look for its answer often."""
 
 
 def renew(tx: Transaction, post: Post) -> None:
-    for question in questions.open_questions(post):
+    for question in question_rules.open_questions(post):
         lease, renewed = requests.lease_of(tx, post, question), timers.silence(post, question, tx.now)
         if lease and renewed and renewed.due_at - lease.due_at >= (renewed.due_at - tx.now) * RENEWED_AFTER:
             lease.due_at = renewed.due_at
@@ -29,7 +30,7 @@ def end_if_silent(tx: Transaction, head: Head, nominated: Timer) -> None:
     if (lease := tx.get(nominated.key)) and lease.due_at <= tx.now:
         post = tx.expect(Post.at(head.thread_id, lease.post_seq))
         if lease.subject not in post.endings:
-            requests.end_unanswered(tx, head, post, lease.subject, "expired", SYSTEM, approvals.SILENT)
+            requests.end_unanswered(tx, head, post, lease.subject, "expired", SYSTEM, approval_rules.SILENT)
             # Under its revision, so that a renewal and this cannot both win.
             tx.delete(lease)
 
@@ -45,7 +46,7 @@ def collect(call: Call, head: Head, post: Post) -> tuple[list[Answer], bool]:
     answering = [call.tx.expect(key) for key in keys]
     reader = reader_of(call.tx, head.thread_id, call.caller.id)
     since = takewhile(lambda activity: activity.number > reader.handed, log.newest_first(head))
-    unread = head.last_event > reader.handed and any(replies.is_reply_to(each, call.caller.id) for each in since)
+    unread = head.last_event > reader.handed and any(reply_rules.is_reply_to(each, call.caller.id) for each in since)
     # The mark covers all that came before it, so it must not pass a reply that nobody has handed over.
     if not unread and answering[-1].number > reader.handed:
         reader.handed, reader.handed_at = answering[-1].number, call.now

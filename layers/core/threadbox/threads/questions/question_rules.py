@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from threadbox.errors import Refusal, invalid
+from threadbox.common import limits, names, text, times
+from threadbox.common.errors import Refusal, invalid
 from threadbox.model.accounts import Caller
 from threadbox.model.activity import Post
 from threadbox.model.questions import WHOLE_REQUEST, Answer, OpenRequest, Question
-from threadbox.rules import approvals, limits, names, text, times
+from threadbox.threads.questions import approval_rules
 
 
 @dataclass(frozen=True)
@@ -122,7 +123,7 @@ def check_pick(caller: Caller, post: Post, pick: Pick, field: str) -> Answer:
     words = pick.text if pick.text and pick.text.strip() else None
     if question.action and words and not chosen:
         # No words can be read as consent.
-        chosen = {approvals.DENY}
+        chosen = {approval_rules.DENY}
     return Answer(
         post_id=post.post_id,
         key=question.key,

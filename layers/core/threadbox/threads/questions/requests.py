@@ -2,19 +2,19 @@
 
 from typing import NamedTuple
 
-from threadbox.call import Call
-from threadbox.errors import Refusal, invalid, not_found
-from threadbox.model import ids
+from threadbox.api.call import Call
+from threadbox.common import ids, limits, sizes
+from threadbox.common.errors import Refusal, invalid, not_found
 from threadbox.model.accounts import Participant
 from threadbox.model.activity import Post, RequestEnded
 from threadbox.model.head import Head, Stake
 from threadbox.model.questions import WHOLE_REQUEST, Answer, Ending, EndState, OpenRequest, Question
 from threadbox.model.timers import Timer
-from threadbox.rules import approvals, limits, questions, sizes
-from threadbox.rules.questions import Pick
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log, timers
+from threadbox.threads.questions import approval_rules, question_rules
+from threadbox.threads.questions.question_rules import Pick
 
 
 class Answered(NamedTuple):
@@ -35,7 +35,7 @@ def waiting_for(head: Head, person_id: str) -> list[OpenRequest]:
 
 
 def open_request_of(tx: Transaction, head: Head, post: Post) -> None:
-    if request := questions.open_request(post):
+    if request := question_rules.open_request(post):
         stake = head.people.setdefault(request.person_id, Stake())
         stake.requested = head.activities
         for question in request.questions:
@@ -50,14 +50,14 @@ def open_request_of(tx: Transaction, head: Head, post: Post) -> None:
 
 def set_flag(tx: Transaction, head: Head, post: Post, flag: bool | None) -> None:
     """For an edit, which is the thread's next activity. Raising the flag again is a fresh request."""
-    was_flagged, before = questions.is_flagged(post), questions.open_request(post)
+    was_flagged, before = question_rules.is_flagged(post), question_rules.open_request(post)
     post.needs_human_input = was_flagged if flag is None else flag
     if post.needs_human_input and not was_flagged:
         post.flagged_by_edit = head.activities + 1
     if post.questions or post.needs_human_input == was_flagged:
         return
     post.endings.pop(WHOLE_REQUEST, None)
-    if request := questions.open_request(post):
+    if request := question_rules.open_request(post):
         stake = head.people.setdefault(request.person_id, Stake())
         stake.flagged_seq, stake.requested = max(stake.flagged_seq, post.seq), head.activities + 1
         request.since = tx.now
@@ -75,7 +75,7 @@ def check_picks(call: Call, head: Head, picks: list[Pick]) -> list[tuple[Post, A
         post = call.tx.get(Post.at(*place)) if place else None
         if post is None or post.thread_id != head.thread_id:
             raise not_found("post in this thread", f"answers.{index}.post_id")
-        answer = questions.check_pick(call.caller, post, pick, f"answers.{index}")
+        answer = question_rules.check_pick(call.caller, post, pick, f"answers.{index}")
         if any((answer.post_id, answer.key) == (other.post_id, other.key) for _, other in checked):
             raise invalid(f"answers.{index}", "that question is answered twice. Give one answer to each.")
         checked.append((post, answer))
@@ -89,10 +89,10 @@ def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Ans
     for index, (post, given) in enumerate(checked):
         if not (given.choices or given.text):
             raise invalid(f"answers.{index}", "needs choices, text or both.")
-        questions.require_open(post, given.key, f"answers.{index}", call.now)
-        question = questions.find_question(post, given.key, f"answers.{index}")
+        question_rules.require_open(post, given.key, f"answers.{index}", call.now)
+        question = question_rules.find_question(post, given.key, f"answers.{index}")
         if not can_be_answered(call.tx, post, question):
-            raise Refusal("question_closed", approvals.SILENT, f"answers.{index}")
+            raise Refusal("question_closed", approval_rules.SILENT, f"answers.{index}")
         ending = Ending(
             state="answered",
             number=head.activities + 1,
@@ -102,7 +102,7 @@ def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Ans
             answered_from=answered_from if question.action else None,
         )
         _end(call.tx, head, post, given.key, ending)
-        collected.append(question.lease_seconds is not None and approvals.is_only_an_answer(question, given))
+        collected.append(question.lease_seconds is not None and approval_rules.is_only_an_answer(question, given))
     answers, asker_ids = [given for _, given in checked], [post.author.id for post, _ in checked]
     return Answered(answers, asker_ids, for_lease_holder=bool(collected) and all(collected))
 
@@ -110,7 +110,7 @@ def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Ans
 def can_be_answered(tx: Transaction, post: Post, question: Question) -> bool:
     """Of an open question. The schedule ends one that is past its deadline or its lease only within the minute."""
     lease = lease_of(tx, post, question)
-    return not questions.is_overdue(question, tx.now) and (lease is None or tx.now < lease.due_at)
+    return not question_rules.is_overdue(question, tx.now) and (lease is None or tx.now < lease.due_at)
 
 
 def lease_of(tx: Transaction, post: Post, question: Question) -> Timer | None:
@@ -138,7 +138,7 @@ def end_unanswered(
 
 
 def _end(tx: Transaction, head: Head, post: Post, key: str, ending: Ending) -> None:
-    before = questions.open_request(post)
+    before = question_rules.open_request(post)
     post.endings[key] = ending
     for question in post.questions:
         if question.key == key:
@@ -146,7 +146,7 @@ def _end(tx: Transaction, head: Head, post: Post, key: str, ending: Ending) -> N
             timers.swap(tx, timers.silence(post, question, tx.now), None)
     # Of two racing answers, the loser fails on the post's revision and then finds the question ended.
     tx.put(post)
-    if remaining := questions.open_request(post):
+    if remaining := question_rules.open_request(post):
         tx.overwrite(remaining)
     elif before:
         tx.delete(before)

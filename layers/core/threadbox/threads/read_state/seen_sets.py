@@ -7,12 +7,12 @@ from itertools import islice
 
 from threadbox.model.activity import Activity, Position, Post
 from threadbox.model.head import Head
-from threadbox.model.readers import Reader
 from threadbox.model.record import Key, Record
 from threadbox.model.seen import Mark, SeenChunk
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log
-from threadbox.threads.opening import reader_of
+from threadbox.threads.load import reader_of
+from threadbox.threads.read_state.reader_records import Reader
 
 MOST_COUNTED = 100
 WATERMARK_STEP = 200

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from threadbox.call import Call
-from threadbox.errors import Refusal
+from threadbox.api.call import Call
+from threadbox.common.errors import Refusal
 from threadbox.model.head import Head
 from threadbox.model.record import Key, Record
-from threadbox.model.routing import KnownProject, Pointer
-from threadbox.rules import routing
-from threadbox.rules.routing import Route
-from threadbox.threads.opening import open_thread
-from threadbox.threads.starting import start_thread
+from threadbox.threads.load import open_thread
+from threadbox.threads.routing import routing_rules
+from threadbox.threads.routing.pointer_records import KnownProject, Pointer
+from threadbox.threads.routing.routing_rules import Route
+from threadbox.threads.start import start_thread
 
 
 def route_keys(route: Route) -> list[Key[Record]]:
@@ -27,7 +27,7 @@ def follow(
         current = open_thread(call, pointer.thread_id, "task_id")
         if route.by == "task" and current.origin != route.pointer_id:
             raise Refusal("forbidden", "That task's thread was started for another task. Use a new task_id.", "task_id")
-        if routing.joins(route, current):
+        if routing_rules.joins(route, current):
             call.tx.rely_on(pointer)
             return current
         call.tx.rely_on(current)

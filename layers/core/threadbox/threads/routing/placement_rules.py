@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from threadbox.access import permissions
 from threadbox.model.accounts import Caller
-from threadbox.model.contexts import Origin
 from threadbox.model.head import Head, Project
-from threadbox.rules import access, projects
+from threadbox.threads import project_rules
+from threadbox.threads.contexts.context_records import Origin
 
 
 class Place(NamedTuple):
@@ -18,18 +19,18 @@ def place(
 ) -> Place:
     """The group given, else the context's scope, else the caller's own. `at_home` puts the home before them."""
     home = caller.person.person_id
-    if at_home and access.can_write(caller, home):
-        scope = access.scopes(caller)[home]
+    if at_home and permissions.can_write(caller, home):
+        scope = permissions.scopes(caller)[home]
     elif context and not group_id and not at_home:
         # A reader cannot start a thread beside the context, so theirs goes home. That is the only fallback.
-        falls_back = not access.can_write(caller, context.scope_id) and access.can_write(caller, home)
+        falls_back = not permissions.can_write(caller, context.scope_id) and permissions.can_write(caller, home)
         scope_id = home if falls_back else context.scope_id
-        access.require_write(caller, scope_id)
-        scope = access.scopes(caller)[scope_id]
+        permissions.require_write(caller, scope_id)
+        scope = permissions.scopes(caller)[scope_id]
     else:
-        scope = access.scope_to_create_in(caller, group_id)
+        scope = permissions.scope_to_create_in(caller, group_id)
     return Place(
-        scope.id, context.project if context and not project else projects.named(caller, project or scope.name)
+        scope.id, context.project if context and not project else project_rules.named(caller, project or scope.name)
     )
 
 

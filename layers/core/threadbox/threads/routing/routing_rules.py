@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from threadbox.model import ids
+from threadbox.common import ids, names
 from threadbox.model.accounts import Caller
-from threadbox.model.contexts import Origin
 from threadbox.model.head import Head
-from threadbox.rules import lifecycle, names, placing
-from threadbox.rules.placing import Place
+from threadbox.threads.contexts.context_records import Origin
+from threadbox.threads.lifecycle import lifecycle_rules
+from threadbox.threads.routing import placement_rules
+from threadbox.threads.routing.placement_rules import Place
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,9 @@ class Route:
 
 def route(caller: Caller, address: Address, context: Origin | None) -> Route:
     """The first that applies: the task, the thread's name, the agent session."""
-    place = placing.place(caller, address.group_id, address.project, context, at_home=address.task_id is not None)
+    place = placement_rules.place(
+        caller, address.group_id, address.project, context, at_home=address.task_id is not None
+    )
     within = place.scope_id, place.project.id
     if address.task_id:
         return Route("task", ids.digest("task", caller.person.person_id, address.client, address.task_id), place)
@@ -43,4 +46,4 @@ def route(caller: Caller, address: Address, context: Origin | None) -> Route:
 
 def joins(route: Route, current: Head) -> bool:
     """A task keeps its thread for ever. A name or an agent session moves on once its thread is done."""
-    return route.by == "task" or not lifecycle.is_done(current)
+    return route.by == "task" or not lifecycle_rules.is_done(current)

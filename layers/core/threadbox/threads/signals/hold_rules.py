@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from threadbox.model.accounts import Person, QuietHours
 from threadbox.model.head import Head, Stake
-from threadbox.model.readers import Reader
+from threadbox.threads.read_state.reader_records import Reader
 
 MINUTE = timedelta(minutes=1)
 LOCK_CHECKED_EVERY = timedelta(days=1)

@@ -5,18 +5,17 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.api.call import Call
+from threadbox.common import ids
 from threadbox.model.accounts import Person
 from threadbox.model.activity import Post
 from threadbox.model.deliveries import Announced, Delivery, Push, cause_of
 from threadbox.model.head import Head
 from threadbox.model.record import Value
-from threadbox.rules import signals
-from threadbox.rules.signals import Signal
 from threadbox.store import ranges
-from threadbox.threads import signalling
-from threadbox.threads.opening import open_post
+from threadbox.threads.load import open_post
+from threadbox.threads.signals import current_signals, signal_rules
+from threadbox.threads.signals.signal_rules import Signal
 
 PushStatus = Literal["none", "queued", "paused", "accepted", "cancelled", "failed"]
 
@@ -29,7 +28,8 @@ class Notification(Value):
 def notification_of(call: Call, head: Head, post: Post) -> Notification:
     """For a revision that is being written."""
     return Notification(
-        status=_pending(call, head, post, signals.raised_by(head, post, post.revision)) or "none", checked_at=call.now
+        status=_pending(call, head, post, signal_rules.raised_by(head, post, post.revision)) or "none",
+        checked_at=call.now,
     )
 
 
@@ -39,9 +39,9 @@ def notification_now(call: Call, head: Head, post: Post, number: int) -> Notific
     unannounced = call.tx.get_or(Announced(thread_id=head.thread_id)).position.number < number
     standing = [
         signal
-        for raised in signals.raised_by(head, post, number)
+        for raised in signal_rules.raised_by(head, post, number)
         if unannounced or any(push.pending and push.person_id == raised.person_id for push in pushes)
-        if (signal := signalling.uncancelled(call.tx, head, post, number, _person(call, raised.person_id)))
+        if (signal := current_signals.uncancelled(call.tx, head, post, number, _person(call, raised.person_id)))
     ]
     states = {push.state for push in pushes}
     ended: PushStatus = "failed" if "failed" in states else "cancelled" if pushes else "none"
@@ -63,9 +63,11 @@ def checked_again(call: Call, kept: dict[str, Any], post_id: str, revision_id: s
 def _pending(call: Call, head: Head, post: Post, raised: list[Signal]) -> PushStatus | None:
     written_at = post.edited.at if post.edited else post.created_at
     holds = [
-        signalling.held_until(call.tx, head, post, signal, person)
+        current_signals.held_until(call.tx, head, post, signal, person)
         for signal, person in ((each, _person(call, each.person_id)) for each in raised)
-        if any(signals.is_wanted(signal, each) and each.created_at <= written_at for each in person.devices.values())
+        if any(
+            signal_rules.is_wanted(signal, each) and each.created_at <= written_at for each in person.devices.values()
+        )
     ]
     return None if not holds else "paused" if all(holds) else "queued"
 

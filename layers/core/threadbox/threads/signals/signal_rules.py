@@ -8,8 +8,8 @@ from threadbox.model.accounts import Device, SignalKind
 from threadbox.model.activity import Post
 from threadbox.model.head import Head, Stake
 from threadbox.model.questions import WHOLE_REQUEST
-from threadbox.model.readers import Reader
-from threadbox.rules import questions
+from threadbox.threads.questions import question_rules
+from threadbox.threads.read_state.reader_records import Reader
 
 
 class Signal(NamedTuple):
@@ -19,7 +19,7 @@ class Signal(NamedTuple):
     kinds: frozenset[SignalKind]
 
 
-def standing(head: Head, post: Post) -> list[Signal]:
+def in_force(head: Head, post: Post) -> list[Signal]:
     """A post keeps the revision that added each mention and its flag. So what an edit removes takes its signal with
     it, and adding it again is another signal."""
     causes: dict[tuple[str, int], set[SignalKind]] = defaultdict(set)
@@ -37,7 +37,7 @@ def standing(head: Head, post: Post) -> list[Signal]:
 
 
 def raised_by(head: Head, post: Post, number: int) -> list[Signal]:
-    return [signal for signal in standing(head, post) if signal.number == number]
+    return [signal for signal in in_force(head, post) if signal.number == number]
 
 
 def after_looks(signal: Signal, head: Head, post: Post, reader: Reader) -> Signal:
@@ -51,11 +51,11 @@ def is_wanted(signal: Signal, device: Device) -> bool:
 
 
 def is_stopped(signal: Signal, post: Post) -> bool:
-    return "request" in signal.kinds and any(question.stopped for question in questions.open_questions(post))
+    return "request" in signal.kinds and any(question.stopped for question in question_rules.open_questions(post))
 
 
 def _requests(head: Head, post: Post, person_id: str) -> Iterator[int]:
-    if questions.open_questions(post):
+    if question_rules.open_questions(post):
         yield post.number
     replied = not post.flagged_by_edit and head.people.get(person_id, Stake()).posted_seq > post.seq
     if post.needs_human_input and WHOLE_REQUEST not in post.endings and not replied:

@@ -1,12 +1,12 @@
 """Remembering which threads an agent session has sent in."""
 
-from threadbox.call import Call
-from threadbox.model import ids
+from threadbox.api.call import Call
+from threadbox.common import ids
 from threadbox.model.accounts import Caller
 from threadbox.model.head import Head
 from threadbox.model.record import latest_first
-from threadbox.model.sessions import LastSend, Mailbox, Session, SessionThread, Watcher
-from threadbox.rules.cursor import Cursor
+from threadbox.threads.waits.cursor import Cursor
+from threadbox.threads.waits.session_records import LastSend, Mailbox, Session, SessionThread, Watcher
 
 
 def session_of(caller: Caller, agent_session: str) -> Session:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from threadbox.errors import invalid
-from threadbox.model import ids
+from threadbox.common import ids
+from threadbox.common.errors import invalid
 from threadbox.model.activity import START, Position
 from threadbox.model.head import Head
 

@@ -5,11 +5,11 @@ from itertools import islice
 
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
-from threadbox.model.sessions import Mailbox, MailboxEntry, Session, Watcher
-from threadbox.rules import replies
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction, transact
 from threadbox.threads import log
+from threadbox.threads.waits import reply_rules
+from threadbox.threads.waits.session_records import Mailbox, MailboxEntry, Session, Watcher
 
 ACTIVITIES_PER_STEP = 90
 """With the watcher and the mailbox, within DynamoDB's 100 actions."""
@@ -32,7 +32,7 @@ def _copy_some(head: Head, session: Session, tx: Transaction) -> Watcher:
     for activity in islice(log.activities_after(head, watcher.position), ACTIVITIES_PER_STEP):
         watcher.position = activity.position
         tx.put(watcher)
-        if replies.is_event_for(activity, session.participant_id):
+        if reply_rules.is_event_for(activity, session.participant_id):
             mailbox.entries += 1
             tx.put(mailbox)
             entry = MailboxEntry(
@@ -42,7 +42,7 @@ def _copy_some(head: Head, session: Session, tx: Transaction) -> Watcher:
                 position=activity.position,
                 happened_at=activity.created_at,
                 is_post=isinstance(activity, Post),
-                replies_to_agent=replies.is_reply_to(activity, session.participant_id),
+                replies_to_agent=reply_rules.is_reply_to(activity, session.participant_id),
             )
             tx.put(entry)
     return watcher

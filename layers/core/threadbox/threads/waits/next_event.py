@@ -3,17 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from threadbox.call import Call
+from threadbox.api.call import Call
 from threadbox.model.activity import Activity, Post
-from threadbox.model.readers import Reader
-from threadbox.model.sessions import LastSend, Mailbox, MailboxEntry, Session
-from threadbox.rules import replies
-from threadbox.rules.cursor import Cursor
 from threadbox.store import ranges
 from threadbox.store.transaction import Conflict
 from threadbox.threads import log
-from threadbox.threads.opening import find_thread, open_thread, reader_of
-from threadbox.threads.work import take_from_queue
+from threadbox.threads.load import find_thread, open_thread, reader_of
+from threadbox.threads.read_state.reader_records import Reader
+from threadbox.threads.waits import reply_rules
+from threadbox.threads.waits.cursor import Cursor
+from threadbox.threads.waits.session_records import LastSend, Mailbox, MailboxEntry, Session
+from threadbox.threads.work.assignment import take_from_queue
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ def next_in_thread(call: Call, thread_id: str, cursor: Cursor | None) -> Found:
     head = open_thread(call, thread_id)
     if cursor is None:
         handed = reader_of(call.tx, thread_id, call.caller.id).handed
-        cursor = Cursor(thread_id, replies.start_in_thread(head, log.newest_first(head), call.caller.id, handed))
+        cursor = Cursor(thread_id, reply_rules.start_in_thread(head, log.newest_first(head), call.caller.id, handed))
     position = cursor.position_in(head)
     for activity in log.activities_after(head, position) if head.last_event > position.number else ():
-        if replies.is_event_for(activity, call.caller.id):
+        if reply_rules.is_event_for(activity, call.caller.id):
             return Found(replace(cursor, position=activity.position), activity)
     return Found(replace(cursor, position=head.end), closed=head.close is not None or head.archived)
 
@@ -53,7 +53,7 @@ def next_in_session(call: Call, session: Session, cursor: Cursor | None) -> Foun
 
 def hand_over(call: Call, activities: Iterable[Activity]) -> None:
     """Note that an agent now has these. This is what turns Sent into Quiet."""
-    events = [activity for activity in activities if replies.is_event_for(activity, call.caller.id)]
+    events = [activity for activity in activities if reply_rules.is_event_for(activity, call.caller.id)]
     if call.caller.agent is None or not events:
         return
     reader = reader_of(call.tx, events[-1].thread_id, call.caller.id)
@@ -86,5 +86,5 @@ def _from_first_owed(call: Call, session: Session, entries: list[MailboxEntry]) 
     thread_ids = {entry.thread_id for entry in entries}
     call.tx.prefetch(LastSend.at(session), *(Reader.at(id, call.caller.id) for id in thread_ids))
     handed = {id: reader_of(call.tx, id, call.caller.id).handed for id in thread_ids}
-    first = replies.start_in_mailbox(entries, call.tx.get(LastSend.at(session)), handed)
+    first = reply_rules.start_in_mailbox(entries, call.tx.get(LastSend.at(session)), handed)
     return entries[first.entry - 1 :] if first else []

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from threadbox.model.activity import START, Abandoned, Activity, Delegated, Position, Post, RequestEnded
 from threadbox.model.head import Head
-from threadbox.model.sessions import LastSend, MailboxEntry
+from threadbox.threads.waits.session_records import LastSend, MailboxEntry
 
 
 def agents_replied_to(head: Head, asker_ids: list[str]) -> list[str]:

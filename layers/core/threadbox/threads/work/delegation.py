@@ -1,17 +1,17 @@
 """Handing work to another agent, and telling the parent how it ended."""
 
-from threadbox.call import Call
+from threadbox.access import permissions
+from threadbox.api.call import Call
 from threadbox.model.accounts import SYSTEM, Caller, Participant, Person
 from threadbox.model.activity import Abandoned, Delegated
 from threadbox.model.head import Head
 from threadbox.model.work import Delegator, Outcome
-from threadbox.rules import access
-from threadbox.rules.placing import Place
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log
-from threadbox.threads.posting import put_post, require_postable
-from threadbox.threads.starting import start_child
-from threadbox.threads.work import takes_input_from
+from threadbox.threads.posts.append import put_post, require_postable
+from threadbox.threads.routing.placement_rules import Place
+from threadbox.threads.start import start_child
+from threadbox.threads.work.assignment import takes_input_from
 
 
 def delegate(call: Call, parent: Head, place: Place, title: str) -> Head:
@@ -31,7 +31,7 @@ def report(call: Call, child: Head, summary: str, outcome: Outcome) -> None:
         return
     parent, delegator = call.tx.expect(Head.at(child.parent.thread_id)), child.parent.delegator
     person = Caller(call.tx.expect(Person.at(delegator.person_id)), None)
-    has_access = access.can_read(person, child.scope_id) and access.can_write(person, parent.scope_id)
+    has_access = permissions.can_read(person, child.scope_id) and permissions.can_write(person, parent.scope_id)
     if parent.archived or not has_access or delegator.chose != call.caller.id:
         abandon(call.tx, child, SYSTEM)
         return

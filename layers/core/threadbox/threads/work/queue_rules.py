@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from threadbox.errors import Refusal
+from threadbox.common import limits
+from threadbox.common.errors import Refusal
 from threadbox.model.activity import Post
 from threadbox.model.work import Assignee, Inputs, Round, Work
-from threadbox.rules import limits
 
 
 def is_active(work: Work) -> bool:

@@ -4,21 +4,22 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from threadbox.call import Call
-from threadbox.errors import Refusal, not_found
-from threadbox.model import ids
+from threadbox.access import permissions
+from threadbox.api.call import Call
+from threadbox.common import ids
+from threadbox.common.errors import Refusal, not_found
 from threadbox.model.accounts import SYSTEM, Participant
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.timers import Offer
 from threadbox.model.work import Outcome
-from threadbox.rules import access, queue
 from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
-from threadbox.threads import delegation, notices
-from threadbox.threads.opening import find_thread
-from threadbox.threads.posting import Content, append_post
-from threadbox.threads.work import set_work
+from threadbox.threads import notices
+from threadbox.threads.load import find_thread
+from threadbox.threads.posts.append import Content, append_post
+from threadbox.threads.work import delegation, queue_rules
+from threadbox.threads.work.assignment import set_work
 
 OFFERS_PER_CLAIM = 8
 """Each may lapse a round in the claim's transaction, which holds 100 actions."""
@@ -28,7 +29,7 @@ def offers(call: Call, after: str | None = None) -> Iterator[Offer]:
     """What the calling agent may be able to claim now, the longest waiting first."""
     listed = ranges.listed(Offer, Offer.list_name(call.caller.id), after=after, page_size=OFFERS_PER_CLAIM)
     due = itertools.takewhile(lambda offer: offer.due_at <= call.now, listed)
-    return (offer for offer in due if access.can_write(call.caller, offer.scope_id))
+    return (offer for offer in due if permissions.can_write(call.caller, offer.scope_id))
 
 
 def open_round(call: Call, round_id: str) -> Head:
@@ -37,8 +38,8 @@ def open_round(call: Call, round_id: str) -> Head:
     head = find_thread(call, parsed[0]) if parsed else None
     if parsed is None or head is None or parsed[1] > head.work.rounds:
         raise not_found("round", "round_id")
-    access.require_write(call.caller, head.scope_id)
-    queue.running_round(head.work, parsed[1], call.now)
+    permissions.require_write(call.caller, head.scope_id)
+    queue_rules.running_round(head.work, parsed[1], call.now)
     if head.work.assignee is None or head.work.assignee.id != call.caller.id:
         raise Refusal("forbidden", "That round is another agent's. Use cancel_work to end it.", "round_id")
     return head
@@ -54,23 +55,23 @@ def finish(call: Call, head: Head, content: Content, summary: str, *, failed: bo
     )
     post = append_post(call, head, replace(content, outcome=outcome))
     head.summary = summary
-    set_work(call.tx, head, queue.finished(head.work))
+    set_work(call.tx, head, queue_rules.finished(head.work))
     delegation.report(call, head, summary, outcome)
     return post
 
 
 def cancel(tx: Transaction, head: Head, by: Participant) -> None:
-    if queue.is_active(head.work):
-        set_work(tx, head, queue.cancelled(head.work))
+    if queue_rules.is_active(head.work):
+        set_work(tx, head, queue_rules.cancelled(head.work))
         delegation.abandon(tx, head, by)
 
 
 def lapse_if_due(tx: Transaction, head: Head) -> None:
     """The schedule calls this, and so does every command that would otherwise take a dead round for a live one."""
     work = head.work
-    if not queue.has_lapsed(work, tx.now):
+    if not queue_rules.has_lapsed(work, tx.now):
         return
-    set_work(tx, head, queue.lapsed(work))
-    if queue.gives_up(work):
+    set_work(tx, head, queue_rules.lapsed(work))
+    if queue_rules.gives_up(work):
         notices.work_given_up(tx, head)
         delegation.abandon(tx, head, SYSTEM)

@@ -1,0 +1,1 @@
+"""The list of all threads, as the Threads and Memory tabs show it."""

@@ -1,0 +1,1 @@
+"""From a message in a chat to a post in a thread."""

@@ -1,0 +1,1 @@
+"""From a post in a thread to messages in a chat."""

@@ -1,0 +1,1 @@
+"""The signatures, tokens and formats that providers are built from."""

@@ -1,1 +1,0 @@
-"""Between channels and threads: who a sender is, where their message lands, and what goes back."""

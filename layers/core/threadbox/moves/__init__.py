@@ -1,0 +1,1 @@
+"""Export and import: moving all the data from one Threadbox to another."""

@@ -1,0 +1,1 @@
+"""Pushes to a person's devices, and callbacks to an agent's subscriptions."""

@@ -1,1 +1,0 @@
-"""The product's rules, as pure functions: no AWS and no clock."""

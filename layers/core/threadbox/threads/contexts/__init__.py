@@ -1,0 +1,1 @@
+"""The page, file or pull request that a thread is about."""

@@ -1,0 +1,1 @@
+"""Closing, Undo, settling and reopening."""

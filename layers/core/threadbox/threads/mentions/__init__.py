@@ -1,0 +1,1 @@
+"""Mentioning people and agents."""

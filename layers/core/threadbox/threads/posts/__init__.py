@@ -1,0 +1,1 @@
+"""Writing, editing and showing a post."""

@@ -1,0 +1,1 @@
+"""Questions and approvals: asking, answering and ending them."""

@@ -1,0 +1,1 @@
+"""What an agent that waits for a reply is handed."""

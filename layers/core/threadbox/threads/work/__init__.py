@@ -1,0 +1,1 @@
+"""Giving an agent work: queued input, rounds and delegation."""

@@ -1,0 +1,1 @@
+"""The sample day that `serve --demo` shows."""

@@ -1,0 +1,1 @@
+"""Sending and asking from a shell."""

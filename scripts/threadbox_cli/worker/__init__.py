@@ -1,0 +1,1 @@
+"""Answering an agent's threads with a command."""

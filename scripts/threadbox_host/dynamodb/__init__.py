@@ -1,0 +1,1 @@
+"""DynamoDB and its stream, in this process and on this disk."""
