@@ -20,10 +20,12 @@ MEDIA_TYPES = {
 SERVICE_WORKER = "service-worker.js"
 
 _FOLDER = Path(__file__).with_name("static")
-FILES = {path.name: path.read_bytes() for path in sorted(_FOLDER.iterdir()) if path.suffix in MEDIA_TYPES}
+_MODULES = {path.relative_to(_FOLDER).as_posix(): path.read_text(encoding="utf-8") for path in _FOLDER.rglob("*.js")}
+_AS_THEY_ARE = [*_FOLDER.glob("assets/*"), *_FOLDER.glob("service-worker/*")]
+FILES = {path.name: path.read_bytes() for path in sorted(_AS_THEY_ARE) if path.suffix in MEDIA_TYPES}
 # One stylesheet for the browser, from a file for each part of the app.
 FILES["app.css"] = b"\n".join(path.read_bytes() for path in sorted(_FOLDER.with_name("styles").glob("*.css")))
-FILES["app.js"] = joined(FILES, "main.js")
+FILES["app.js"] = joined(_MODULES, "main.js").encode()
 VERSION = hashlib.sha256(repr(FILES).encode()).hexdigest()[:10]
 
 

@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from tests.support.actor import OPERATIONS, Actor, Refused, thread_ids
+from tests.support.actor import OPERATIONS, Actor, thread_ids
 from tests.support.furnishing import PRIVATE, attempt, calls, furnish
 
 INTRUDERS = [
@@ -91,9 +91,10 @@ def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
         for name, (_, _, operation) in OPERATIONS.items():
             for arguments in calls(operation, real):
                 results.append(result := attempt(intruder, name, arguments))
-                assert hex_ids(result) & hidden_ids <= hex_ids(arguments), (name, arguments)
+                assert hex_ids(result) & hidden_ids <= hex_ids(arguments), f"It shows an id: {name} {arguments}"
                 if "refused" in result and not arguments.keys() & {"cursor", "request_id", "person_id"}:
-                    assert attempt(intruder, name, unreal(arguments)) == result, (name, arguments)
+                    for_nothing = attempt(intruder, name, unreal(arguments))
+                    assert for_nothing == result, f"It reveals that something exists: {name} {arguments}"
     if who == "a reader":
         for name, (_, _, operation) in OPERATIONS.items():
             for arguments in calls(operation, in_group):
@@ -111,13 +112,20 @@ def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
         assert [each for each in after[0] if each["thread_id"] not in own] == before[0]
         assert all(posts in after[1] for posts in before[1])
     else:
-        assert views(person, agent) == before
+        assert views(person, agent) == before, "It changed something"
 
 
-@pytest.mark.parametrize("check", ["can_read", "can_read_file", "require_write"])
+@pytest.mark.parametrize(
+    ("check", "who", "noticed"),
+    [
+        ("can_read", "another person", "It (shows|reveals)"),
+        ("can_read_file", "a reader", "It reveals that something exists: delete_file"),
+        ("require_write", "a reader", "It changed something"),
+    ],
+)
 @pytest.mark.slow
-def test_it_notices_when_a_check_is_removed(box, person, agent, monkeypatch, check):
+def test_it_notices_when_a_check_is_removed(box, person, agent, monkeypatch, check, who, noticed):
     monkeypatch.setattr(f"threadbox.access.permissions.{check}", lambda *_: True)
 
-    with pytest.raises((AssertionError, Refused)):
-        test_nothing_leaks_and_nothing_changes(box, person, agent, "a reader")
+    with pytest.raises(AssertionError, match=noticed):
+        test_nothing_leaks_and_nothing_changes(box, person, agent, who)

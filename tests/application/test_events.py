@@ -10,15 +10,30 @@ import pytest
 
 from tests.fakes.channels import paired
 from tests.fakes.push_service import Subscriber
+from tests.support.actor import Actor
 from tests.support.box import TEMPLATE, Box
+from tests.support.times import later
 from threadbox.channels.registry import CHANNELS
 from threadbox.common import clock
+from threadbox.model.deliveries import Push
 from threadbox.model.deployment import Deployment, Import
 from threadbox.store import bucket
 from threadbox.store.transaction import transact
 
 EVENTS = TEMPLATE.root / "events"
 SAMPLES = sorted(path.stem for path in EVENTS.glob("*.json"))
+IN_THE_BACKGROUND = {
+    "CatchUp",
+    "Dispatcher",
+    "Due",
+    "FirstPerson",
+    "Projector",
+    "Rebuild",
+    "Reconcile",
+    "Sender",
+    "Snapshot",
+}
+FIND_NOTHING_TO_WRITE = {"KeepAsking", "PrepareThread"}
 
 
 def make_things(person, agent):
@@ -77,38 +92,93 @@ def test_every_function_has_a_sample_and_every_sample_a_function():
     assert {f"Receiver.{channel}" for channel in CHANNELS} <= set(SAMPLES)
 
 
-@pytest.mark.parametrize("function", [name for name in SAMPLES if "." not in name])
-def test_a_function_handles_its_sample_event(box, things, function):
-    event = json.loads(Template((EVENTS / f"{function}.json").read_text()).safe_substitute(things))
+def sample(function, things):
+    return json.loads(Template((EVENTS / f"{function}.json").read_text()).safe_substitute(things))
 
+
+@pytest.mark.parametrize("function", [name for name in SAMPLES if "." not in name and name not in IN_THE_BACKGROUND])
+def test_a_route_handles_its_sample_event(box, things, function):
+    event = sample(function, things)
     if "Import" in function:
         under_way = Deployment(first_person_id=things["PERSON_ID"], imported=Import(archive_id="sample", items=1))
         transact(lambda tx: tx.overwrite(under_way))
+    before = box.items()
 
     result = box.invoke(function, event)
 
-    if "routeKey" in event:
-        assert (event["routeKey"], function) in [(route.key, route.function) for route in TEMPLATE.routes]
-        assert result["statusCode"] == 200, result["body"]
-        assert not any(word in result["body"] for word in ('"isError":true', '"skipped"'))
-    else:
-        assert result
-        assert not result.get("batchItemFailures")
+    assert (event["routeKey"], function) in [(route.key, route.function) for route in TEMPLATE.routes]
+    assert result["statusCode"] == 200, result["body"]
+    assert not any(word in result["body"] for word in ('"isError":true', '"skipped"'))
+    writes = event["requestContext"]["http"]["method"] == "POST" and function not in FIND_NOTHING_TO_WRITE
+    assert (box.items() != before) == writes
+
+
+def test_the_projectors_sample_updates_the_row(box, things):
+    person = Actor(box, things["PERSON_TOKEN"])
+    box.stream_is_held = True
+    person.update_thread(thread_id=things["THREAD_ID"], title="Renamed")
+    assert "Renamed" not in [row["title"] for row in person.rows()]
+
+    assert box.invoke("Projector", sample("Projector", things)) == {"batchItemFailures": []}
+
+    assert "Renamed" in [row["title"] for row in person.rows()]
+
+
+def test_the_dispatchers_sample_queues_the_delivery_that_the_senders_sample_ends(box, things):
+    push = Push(
+        cause="5d41402abc4b2a76b9719d911017c592",
+        device_id="d_0123456789abcdef",
+        person_id=things["PERSON_ID"],
+        not_before=clock.now(),
+    )
+    transact(lambda tx: tx.put(push))
+    [message] = sample("Sender", things)["Records"]
+
+    assert box.invoke("Dispatcher", sample("Dispatcher", things)) == {"batchItemFailures": []}
+    assert message["body"] in repr(box.host.queue.messages)
+    assert box.invoke("Sender", {"Records": [message]}) == {"batchItemFailures": []}
+    # There is no such device.
+    assert transact(lambda tx: tx.expect(push.key)).state == "cancelled"
+
+
+def test_the_samples_of_the_schedules_and_of_maintenance_do_their_work(box, things):
+    def run(function):
+        return box.invoke(function, sample(function, things))
+
+    person = Actor(box, run("FirstPerson")["token"])
+    threads = person.list_topics()["items"]
+
+    assert (person.id, run("Rebuild")) == (things["PERSON_ID"], {"threads": len(threads)})
+    assert run("Reconcile") == {"checked": 2 * len(threads), "drift": 0, "wrong": 0}
+    assert [run("Snapshot")["renewed"], run("Snapshot")["renewed"]] == [1, 0]
+    with later(hours=2):
+        assert "running" in [each["status"] for each in threads]
+        run("Due")
+        assert "running" not in [each["status"] for each in person.list_topics()["items"]]
+
+
+def test_the_catch_up_sample_fetches_a_missed_message(box, person):
+    with paired("imessage", person) as bridge:
+        bridge.webhook_for("Book the dentist")
+        box.invoke("CatchUp", sample("CatchUp", {}))
+        box.host.catch_up()
+
+    assert [row["title"] for row in person.rows()] == ["Book the dentist"]
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if "." in name])
 def test_a_receivers_sample_becomes_a_thread(box, person, name):
-    (function, channel), sample = name.split("."), (EVENTS / f"{name}.json").read_text()
+    (function, channel), text = name.split("."), (EVENTS / f"{name}.json").read_text()
     bucket.write("mail/sample", b"From: robin@example.org\r\nSubject: Book the dentist\r\n\r\nAny morning.")
     with paired(channel, person) as fake:
         signed = (
             {"SERVICE_URL": fake.service_url, "BOT_FRAMEWORK_TOKEN": fake.token_for()} if channel == "teams" else {}
         )
         if name == "Receiver.mail":
-            proof = fake.proof(json.loads(json.loads(sample)["body"]))
+            proof = fake.proof(json.loads(json.loads(text)["body"]))
             signed = {"SNS_SIGNATURE": proof["Signature"], "SNS_CERTIFICATE": proof["SigningCertURL"]}
 
-        box.invoke(function, json.loads(Template(sample).safe_substitute(signed)))
+        box.invoke(function, json.loads(Template(text).safe_substitute(signed)))
         box.host.catch_up()
 
     assert [(row["title"], row["source"]) for row in person.rows()] == [("Book the dentist", channel)]

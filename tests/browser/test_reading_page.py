@@ -157,7 +157,7 @@ def test_filters_turns_the_order_round(open_app, person, agent, screen):
 
 
 def test_tables_code_and_pictures_show_and_remote_images_are_not_fetched(open_app, agent, screen):
-    icon = (TEMPLATE.root / "functions/web/static/icon-192.png").read_bytes()
+    icon = (TEMPLATE.root / "functions/web/static/assets/icon-192.png").read_bytes()
     picture = agent.create_upload(name="icon.png", base64=base64.b64encode(icon).decode())["file_id"]
     body = "| a |\n|---|\n| b |\n\n```python\nimport os\n```\n\n![far](https://remote.example/p.png)"
     page = open_app(screen, at=agent.send_message(body=body, attachment_ids=[picture])["url"])

@@ -137,9 +137,8 @@ class Game:
             rows = {each["key"]: [{name: row[name] for name in fields} for row in each["items"]] for each in sections}
             assert rows == expected
             counted = person.list_inbox(limit=1, project=project)["sections"]
-            assert {each["key"]: each["count"] for each in counted} == {
-                key: len(rows) for key, rows in expected.items()
-            }
+            counts = {key: len(rows) for key, rows in expected.items()}
+            assert {each["key"]: each["count"] for each in counted} == counts, "The counts differ from the rows"
         projects = person.list_projects()["items"]
         assert {same(each["name"]): (each["threads"], each["unread"]) for each in projects} == self.model.projects()
         assert thread_ids(person.every("list_inbox", order="newest", limit=10)) == self.model.flat_inbox()

@@ -38,7 +38,7 @@ class Model:
                 address = ("session", project, by, args.get("agent_session") or real["agent_session"])
             newest = next((each for each in reversed(self.threads.values()) if each.address == address), None)
             thread = newest if newest and (address[0] == "task" or not newest.closed_by) else None
-        assert real["new_thread"] == (thread is None)
+        assert real["new_thread"] == (thread is None), f"It routed {args.get('thread')!r} to the wrong thread"
         thread = thread or self._start(real["thread_id"], project, address=address)
         assert real["thread_id"] == thread.id
         self._append(thread, by, args, real["post_id"])
@@ -136,7 +136,7 @@ class Model:
     def _running(self, args, real):
         running = (each for each in self.threads.values() if each.round and each.round["id"] == args["round_id"])
         thread = next(running, None)
-        assert (real == "round_over") == (thread is None)
+        assert (real == "round_over") == (thread is None), "A change to the thread was lost"
         return thread
 
     def extend_work(self, by, args, real):

@@ -16,20 +16,29 @@ def test_the_product_agrees_with_the_model_and_with_its_own_rebuild(box, monkeyp
     Game(box, seed, monkeypatch).play(TURNS)
 
 
+# Each of these plays a history that passes above, and names what must go wrong with the fault in place.
+
+
 def test_the_model_notices_when_names_are_not_case_folded(box, monkeypatch):
     monkeypatch.setattr("threadbox.common.names.fold", lambda name: " ".join(name.split()))
 
-    with pytest.raises(AssertionError):
+    with pytest.raises(AssertionError, match=r"(?i)It routed '\s*deploy\s*' to the wrong thread"):
         Game(box, 0, monkeypatch).play(TURNS)
 
 
 @pytest.mark.parametrize(
-    "kinds", [{"pointer", "project"}, {"head", "post"}, {"inbox_entry", "counts", "feed", "feed_page"}], ids=min
+    ("kinds", "noticed"),
+    [
+        ({"pointer", "project"}, "to the wrong thread"),
+        ({"head", "post"}, "A change to the thread was lost"),
+        ({"inbox_entry", "counts", "feed", "feed_page"}, "The counts differ from the rows"),
+    ],
+    ids=["pointer", "head", "counts"],
 )
-def test_the_model_notices_when_a_condition_is_removed(box, monkeypatch, kinds):
+def test_the_model_notices_when_a_condition_is_removed(box, monkeypatch, kinds, noticed):
     unchanged = transaction.unchanged
     always = transaction.Item.pk.exists() | transaction.Item.pk.does_not_exist()
     monkeypatch.setattr(transaction, "unchanged", lambda record: always if record.KIND in kinds else unchanged(record))
 
-    with pytest.raises(AssertionError):
-        Game(box, 0, monkeypatch).play(3 * TURNS)
+    with pytest.raises(AssertionError, match=noticed):
+        Game(box, 0, monkeypatch).play(TURNS)

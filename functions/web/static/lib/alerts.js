@@ -6,7 +6,7 @@ import { announce, when } from "./dom.js";
 const workers = navigator.serviceWorker;
 const tidy = () => document.hidden || workers?.ready.then(({ active }) => active.postMessage("tidy"));
 
-workers?.register(new URL("service-worker.js", import.meta.url), { scope: "/" });
+workers?.register(new URL("service-worker.js", document.querySelector("script").src), { scope: "/" });
 workers?.addEventListener("message", () => announce("pushed"));
 workers?.startMessages();
 when("acted", tidy);

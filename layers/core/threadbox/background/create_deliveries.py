@@ -32,7 +32,7 @@ class Audience:
     subscriptions: list[Subscription]
 
 
-def announce(head: Head) -> None:
+def create_deliveries(head: Head) -> None:
     """A delivery is created only if missing, and the position moves afterwards, so a crash anywhere loses nothing."""
     position, audience = transact(partial(_read_audience, head))
     listening = any(person.devices or person.escalation for person in audience.people.values())

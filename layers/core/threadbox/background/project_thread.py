@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from threadbox.background.create_deliveries import announce
+from threadbox.background.create_deliveries import create_deliveries
 from threadbox.common import ids
 from threadbox.inbox import section_rules
 from threadbox.inbox.counts import tally_rules
@@ -40,7 +40,7 @@ def project(head: Head) -> list[Finding]:
     people, findings = list(head.people), []
     for start in range(0, len(people), ROWS_PER_STEP):
         findings += transact(partial(_refresh_entries, head, people[start : start + ROWS_PER_STEP], start == 0))
-    announce(head)
+    create_deliveries(head)
     return findings
 
 

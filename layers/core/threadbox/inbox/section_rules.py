@@ -8,7 +8,7 @@ from threadbox.model.head import CHAT, Head, Stake
 from threadbox.model.questions import OpenRequest, Question
 from threadbox.threads.lifecycle import lifecycle_rules
 from threadbox.threads.mentions.mention_records import Mention
-from threadbox.threads.questions import approval_rules
+from threadbox.threads.questions import one_tap_rules
 from threadbox.threads.read_state.reader_records import Draft, Reader
 
 TITLES: dict[Section, str] = {
@@ -21,8 +21,6 @@ TITLES: dict[Section, str] = {
 }
 WAITING: frozenset[Section] = frozenset({"stopped", "holding", "waiting"})
 UNREAD: frozenset[Section] = WAITING | {"new"}
-OPTIONS_IN_A_ROW = 4
-LABEL_IN_A_ROW = 40
 
 
 @dataclass(frozen=True)
@@ -157,25 +155,14 @@ def _leading_question(inputs: RowInputs) -> RowQuestion | None:
         return None
     post_id, question = min(asked, key=lambda pair: (not pair[1].stopped, not pair[1].holds_up))
     prompt = text.cut(question.prompt, limits.PREVIEW)
+    labels = one_tap_rules.labels(question, one_tap_rules.ROW, alone=len(asked) == 1)
+    shown = RowQuestion(post_id=post_id, key=question.key, prompt=prompt, options=[], recommended=None)
     if question.action:
         # Not among `options`, where a program that knows nothing of actions would offer Allow beside the prompt alone.
-        action, options = approval_rules.offer(question, approval_rules.ROW)
-        approval = RowApproval(action=action, options=options if len(asked) == 1 else [])
-        return RowQuestion(
-            post_id=post_id, key=question.key, prompt=prompt, options=[], recommended=None, approval=approval
-        )
-    # One click sends the answer, so every label must show whole.
-    fits = len(question.options) <= OPTIONS_IN_A_ROW and all(
-        len(each.label) <= LABEL_IN_A_ROW for each in question.options
-    )
-    simple = len(asked) == 1 and not question.multiple and fits
-    return RowQuestion(
-        post_id=post_id,
-        key=question.key,
-        prompt=prompt,
-        options=[option.label for option in question.options] if simple else [],
-        recommended=question.recommended if simple else None,
-    )
+        shown.approval = RowApproval(action=one_tap_rules.action_text(question, one_tap_rules.ROW), options=labels)
+    elif labels:
+        shown.options, shown.recommended = labels, question.recommended
+    return shown
 
 
 def _asked(inputs: RowInputs) -> list[tuple[str, Question]]:

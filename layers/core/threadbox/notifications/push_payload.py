@@ -7,12 +7,11 @@ from threadbox.common import ids, text
 from threadbox.model.accounts import Device, SignalKind
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
-from threadbox.threads.questions import approval_rules, question_rules
+from threadbox.threads.questions import one_tap_rules, question_rules
 from threadbox.threads.signals.signal_rules import Signal
 
 MOST_BYTES = 3_993
 """Encrypted, this is the 4,096 bytes that every push service accepts."""
-MOST_BUTTONS = 3
 NAME_LENGTH, TITLE_LENGTH, BUTTON_LENGTH = 40, 60, 30
 
 _WITHOUT_PREVIEW: dict[SignalKind, str] = {
@@ -22,7 +21,7 @@ _WITHOUT_PREVIEW: dict[SignalKind, str] = {
 }
 
 
-def alert(head: Head, post: Post, signal: Signal, device: Device, base_url: str) -> bytes:
+def for_signal(head: Head, post: Post, signal: Signal, device: Device, base_url: str) -> bytes:
     link, name = f"{base_url}/app/post/{post.post_id}", text.cut(post.author.name, NAME_LENGTH)
     activity_id = ids.revision_id(post.thread_id, post.seq, signal.number)
     data = {"thread_id": post.thread_id, "post_id": post.post_id, "activity_id": activity_id}
@@ -32,11 +31,8 @@ def alert(head: Head, post: Post, signal: Signal, device: Device, base_url: str)
     asked = question_rules.open_questions(post) if "request" in signal.kinds else []
     preview = text.preview(asked[0].prompt if asked else post.body) or plain["body"]
     shown = plain | {"title": f"{name} · {text.cut(head.title, TITLE_LENGTH)}", "body": preview}
-    labels = [option.label for option in asked[0].options] if len(asked) == 1 and not asked[0].multiple else []
-    if labels and asked[0].action:
-        action, labels = approval_rules.offer(asked[0], approval_rules.PUSH)
-        shown["body"] = action or preview
-    if 0 < len(labels) <= MOST_BUTTONS:
+    if asked and (labels := one_tap_rules.labels(asked[0], one_tap_rules.PUSH, alone=len(asked) == 1)):
+        shown["body"] = one_tap_rules.action_text(asked[0], one_tap_rules.PUSH) or preview
         actions = [
             {"action": str(index), "title": text.cut(label, BUTTON_LENGTH), "navigate": link}
             for index, label in enumerate(labels)
@@ -47,7 +43,7 @@ def alert(head: Head, post: Post, signal: Signal, device: Device, base_url: str)
     return _encoded(shown)
 
 
-def trial(base_url: str) -> bytes:
+def for_test(base_url: str) -> bytes:
     words = {"title": "Threadbox", "body": "Pushes reach this device."}
     return _encoded(words | {"navigate": f"{base_url}/app/settings", "tag": "test"})
 

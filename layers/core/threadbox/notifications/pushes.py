@@ -1,4 +1,4 @@
-"""Pushes to a person's devices."""
+"""Pushes to a person's devices. Just before one is sent, `plan` cancels it if its reason has gone."""
 
 from functools import partial
 
@@ -25,11 +25,11 @@ def plan(tx: Transaction, push: Push) -> Plan:
         return lambda: Attempt("gone", "Its sign-in has ended.")
     address = tx.expect(PushAddress.at(push.person_id, push.device_id))
     if push.about is None:
-        return lock_on(tx, person) or partial(_send, push, address, push_payload.trial(public_url()), urgent=True)
+        return lock_on(tx, person) or partial(_send, push, address, push_payload.for_test(public_url()), urgent=True)
     signalled = still_signalled(tx, push.about, person)
     if signalled is None or not signal_rules.is_wanted(signalled.signal, device):
         return None
-    payload = push_payload.alert(*signalled, device, public_url())
+    payload = push_payload.for_signal(*signalled, device, public_url())
     urgent = "request" in signalled.signal.kinds
     return hold_on(tx, signalled, person) or partial(_send, push, address, payload, urgent=urgent)
 

@@ -8,7 +8,7 @@ from threadbox.channels import pairing, registry
 from threadbox.channels.chat_records import Chat
 from threadbox.channels.delivery_records import Arrival, Relay, line_out
 from threadbox.channels.inbound import media
-from threadbox.channels.inbound.route import Landing
+from threadbox.channels.inbound.route import IncomingMessage
 from threadbox.channels.provider import Provider, Rejected
 from threadbox.common import limits, text
 from threadbox.common.errors import Refusal
@@ -90,11 +90,11 @@ def conclude(tx: Transaction, arrival: Arrival, attempt: Attempt) -> None:
     if not (message.text.strip() or message.notes or fetched.file_ids):
         return
     call = Call(Caller(tx.expect(Person.at(arrival.person_id)), None), public_url(), tx=tx)
-    landing = Landing(call, registry.kind_of(arrival.channel).SOURCE, arrival.cause, message, fetched.file_ids)
+    incoming = IncomingMessage(call, registry.kind_of(arrival.channel).SOURCE, arrival.cause, message, fetched.file_ids)
     if arrival.own:
-        landing.as_own()
+        incoming.post_as_own()
     else:
-        landing.as_from_outside()
+        incoming.post_as_from_outside()
 
 
 COURIER = Courier(plan, conclude)

@@ -1,4 +1,4 @@
-"""Storing what a provider has sent. Landing it in a thread is a delivery, and comes later."""
+"""Storing what a provider has sent. Posting it in a thread is a delivery, and comes later."""
 
 from collections.abc import Iterable
 from datetime import timedelta

@@ -1,4 +1,4 @@
-"""Where a message from a chat lands, and what it answers."""
+"""Turning a message from a chat into a post: which thread it goes into, and what it answers."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -31,22 +31,22 @@ STARTING_NEW = "Your next message starts a new thread."
 
 
 @dataclass(frozen=True)
-class Landing:
+class IncomingMessage:
     call: Call
     source: Source
     cause: str
     message: Inbound
     file_ids: list[str]
 
-    def as_own(self) -> None:
+    def post_as_own(self) -> None:
         chat = pairing.hear_in(self.call.tx, self.source, self.call.caller.person, self.message)
         if self.message.is_reaction:
             self._react()
         else:
-            self._land(chat)
+            self._route(chat)
         self._follow_summary(chat)
 
-    def _land(self, chat: Chat) -> None:
+    def _route(self, chat: Chat) -> None:
         """A tap or a quote says where it goes. Otherwise it follows the chat."""
         tx, message = self.call.tx, self.message
         offered, chat.offered = chat.offered, {}
@@ -75,7 +75,7 @@ class Landing:
             return say(tx, chat, self.cause, answer)
         return self._post(chat, head, answer or Content(message.text))
 
-    def as_from_outside(self) -> None:
+    def post_as_from_outside(self) -> None:
         """It answers nothing, queues nothing, and changes neither where replies go nor any group's thread."""
         head, _ = self._quoted()
         if head is None or head.scope_id != self.call.caller.id:

@@ -10,7 +10,8 @@ from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.messages import Button, Outbound, QuestionPlace
 from threadbox.model.questions import Question
-from threadbox.threads.questions import action_layout, approval_rules
+from threadbox.threads.questions import action_layout, approval_rules, one_tap_rules
+from threadbox.threads.questions.one_tap_rules import Room
 
 SUMMARY_LENGTH = 700
 
@@ -102,7 +103,7 @@ def _approval(question: Question, place: QuestionPlace, link: str, limits: Limit
 
 
 def _asking(question: Question, place: QuestionPlace, limits: Limits) -> list[Outbound]:
-    buttons = _buttons(question, place) if not question.multiple and len(question.options) <= limits.buttons else []
+    buttons = _buttons(question, place) if one_tap_rules.labels(question, Room(limits.buttons)) else []
     words = _written_out(question, with_buttons=bool(buttons))
     if buttons and units(words) <= limits.text_with_buttons:
         return [Outbound(text=words, buttons=buttons, question=place)]

@@ -16,11 +16,11 @@ _AGENT_THREADS = "agent:threads"
 _AGENT_UNREAD = "agent:unread"
 
 
-def in_inbox(standing: RowInputs) -> list[str]:
-    shown = section_rules.has_row(standing) and not standing.snoozed
-    named = [Lane.of(section_rules.row(standing)).name] if shown else []
-    public = standing.as_agents_see_it()
-    if section_rules.has_row(public) and not standing.head.close:
+def in_inbox(inputs: RowInputs) -> list[str]:
+    shown = section_rules.has_row(inputs) and not inputs.snoozed
+    named = [Lane.of(section_rules.row(inputs)).name] if shown else []
+    public = inputs.as_agents_see_it()
+    if section_rules.has_row(public) and not inputs.head.close:
         named += (
             [_AGENT_THREADS, _AGENT_UNREAD] if section_rules.place(public) in section_rules.UNREAD else [_AGENT_THREADS]
         )

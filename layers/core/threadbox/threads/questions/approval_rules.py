@@ -1,40 +1,14 @@
-"""What an approval offers, and where it may be allowed."""
+"""What an answer to an approval means, and how its action is stored."""
 
 import json
-from typing import NamedTuple
 
 from threadbox.common import limits, sizes
 from threadbox.model.questions import Answer, Question
-from threadbox.threads.questions import action_layout
 
 ALLOW, DENY = "Allow", "Deny"
 PART_LENGTH = 70_000
 """At four bytes a character, a part still fits in an item."""
 SILENT = "The agent went silent: it has ended, or its machine is asleep or offline."
-
-
-class Room(NamedTuple):
-    """How much text a place shows without cutting any."""
-
-    characters: int
-    lines: int
-
-
-ROW = Room(characters=320, lines=6)
-PUSH = Room(characters=120, lines=2)
-
-
-class Offer(NamedTuple):
-    action: str | None
-    options: list[str]
-
-
-def offer(question: Question, room: Room) -> Offer:
-    """Allow is offered only beside the whole action. The asker's own options need their details, and so more room."""
-    text = action_layout.whole_text(question.action) if question.action else None
-    if text is None or len(text) > room.characters or text.count("\n") >= room.lines:
-        return Offer(None, [DENY])
-    return Offer(text, [ALLOW, DENY])
 
 
 def allows(question: Question, choices: list[str]) -> bool:

@@ -37,7 +37,7 @@ def notification_now(call: Call, head: Head, post: Post, number: int) -> Notific
     deliveries = ranges.partition(Push, Delivery.partition(cause_of(head.thread_id, number)))
     pushes = [each for each in deliveries if isinstance(each, Push)]
     unannounced = call.tx.get_or(Announced(thread_id=head.thread_id)).position.number < number
-    standing = [
+    in_force = [
         signal
         for raised in signal_rules.raised_by(head, post, number)
         if unannounced or any(push.pending and push.person_id == raised.person_id for push in pushes)
@@ -45,7 +45,7 @@ def notification_now(call: Call, head: Head, post: Post, number: int) -> Notific
     ]
     states = {push.state for push in pushes}
     ended: PushStatus = "failed" if "failed" in states else "cancelled" if pushes else "none"
-    status = "accepted" if "accepted" in states else _pending(call, head, post, standing) or ended
+    status = "accepted" if "accepted" in states else _pending(call, head, post, in_force) or ended
     return Notification(status=status, checked_at=call.now)
 
 

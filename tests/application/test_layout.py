@@ -1,0 +1,40 @@
+"""What keeps the layout easy to find one's way in."""
+
+import subprocess
+import sys
+import tomllib
+from collections import Counter
+
+from tests.support.box import TEMPLATE
+
+ROOT = TEMPLATE.root
+CORE = ROOT / "layers/core"
+CONTRACTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"]
+
+
+def module(path):
+    return ".".join(path.relative_to(CORE).with_suffix("").parts)
+
+
+def test_import_linter_knows_every_feature_and_every_file_of_rules_or_records():
+    order, purity, _ = CONTRACTS
+    layers = {each for line in order["layers"] for each in line.split(" | ")}
+
+    assert {module(each.parent) for each in CORE.glob("threadbox/*/__init__.py")} <= layers
+    assert {*map(module, CORE.rglob("*_rules.py")), *map(module, CORE.rglob("*_records.py"))} <= {
+        *purity["source_modules"]
+    }
+
+
+def test_every_stored_kind_is_found_by_its_name_alone():
+    declared = sum(each.read_text().count("    KIND = ") for each in CORE.rglob("*.py"))
+    find = "from threadbox.model.kinds import *; kind_named('head'); print(len(Record.KINDS))"
+
+    assert int(subprocess.check_output([sys.executable, "-c", find])) == declared
+
+
+def test_no_folder_of_source_outgrows_a_glance():
+    files = [each for top in ("functions", "layers", "scripts") for each in (ROOT / top).rglob("[a-z0-9]*.*")]
+    counted = Counter(each.parent for each in files if not {"__pycache__", "commands", "queries"} & set(each.parts))
+
+    assert [folder for folder, count in counted.items() if count > 15] == []
