@@ -517,7 +517,7 @@ Resources:
                 Action: [dynamodb:PutItem, dynamodb:DeleteItem]
                 Resource: !GetAtt Table.Arn
                 Condition:
-                  ForAllValues:StringLike: {dynamodb:LeadingKeys: ["thread#*", "log#*", "timers#*", "rate#*"]}
+                  ForAllValues:StringLike: {dynamodb:LeadingKeys: ["thread#*", "log#*", "timers#*", "watchers#*", "rate#*"]}
 
   ProjectorRole:
     Type: AWS::IAM::Role

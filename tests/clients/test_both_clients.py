@@ -56,7 +56,7 @@ def test_from_an_empty_home_a_command_is_allowed_and_another_denied_on_a_phone(d
     hears(script, "Not that one, use git clean")
     assert post_saying(desk.person, "One of two is done.")["outcome"]["failed"] is False
     assert not (desk.repository / "denied").exists()
-    assert len(desk.person.rows()) == 1
+    assert [len(desk.person.posts(each)) for each in desk.person.rows()] == [5]
 
 
 def test_the_dialog_stays_usable_and_its_answer_withdraws_the_request(desk, model, client):

@@ -248,13 +248,60 @@ def test_a_background_subagent_is_answered_from_the_inbox_until_a_key_is_pressed
     assert "subagent" in first["questions"][0]["prompt"]
     desk.person.answer(first, "Allow")
     eventually((desk.repository / "one").exists)
-    open_request(desk.person)
+    second = open_request(desk.person)
 
     # Linux notes a key press only once in eight seconds.
-    eventually(lambda: screen.press("\x1b[C") or time.sleep(1) or not open_requests(desk.person))
+    eventually(lambda: screen.press("\x1b[C") or time.sleep(1) or desk.person.question(second)["state"] != "open")
 
     screen.shows(CLAUDE_ASKS)
-    assert not (desk.repository / "two").exists()
+    reminder = open_request(desk.person)
+    assert ("only in its terminal" in reminder["questions"][0]["prompt"], (desk.repository / "two").exists()) == (
+        True,
+        False,
+    )
+    screen.press(ENTER)
+    assert ending_of(desk.person, reminder) == ("withdrawn", "It was answered in the terminal.")
+
+
+def subagent(task):
+    return Use("Agent", {"description": task[:4], "prompt": task, "subagent_type": "general-purpose"})
+
+
+def test_answering_the_main_agent_leaves_a_subagents_request_open(desk, model):
+    desk.connect("claude", "--grace", 0)
+    script = model.script(
+        "Share it out", subagent("The helper's part"), bash("touch main"), "Mine is done.", follow_the_pointer, "Heard."
+    )
+    model.script("The helper's part", bash("touch helper"), "My part is done.")
+    desk.claude(script)
+    both = eventually(lambda: len(found := open_requests(desk.person)) == 2 and found, 60)
+    main, helper = sorted(both, key=lambda post: "subagent" in post["questions"][0]["prompt"])
+
+    desk.person.answer(main, "Allow")
+    desk.person.reply(post_saying(desk.person, "Mine is done."), "While the helper works")
+
+    post_saying(desk.person, "Heard.")
+    desk.person.answer(helper, "Allow")
+    eventually((desk.repository / "helper").exists)
+
+
+def test_subagents_that_ask_at_once_each_get_their_own_answer(desk, model):
+    desk.connect("claude")
+    main = model.script("Share it out", [subagent("First part"), subagent("Second part")], "Under way.")
+    wait = Use("mcp__threadbox__wait_for_reply", {})
+    parts = {
+        task: model.script(task, Use("mcp__threadbox__send_message", {"questions": [{"prompt": task}]}), wait, "Done.")
+        for task in ("First part", "Second part")
+    }
+    desk.claude(main)
+    both = eventually(lambda: len(found := open_requests(desk.person)) == 2 and found, 60)
+
+    for asked in both:
+        desk.person.answer(asked, text=f"For {asked['questions'][0]['prompt']}")
+
+    for task, script in parts.items():
+        hears(script, '"replied"')
+        assert f"For {task}" in script.results[-1]
 
 
 def test_giving_another_agent_work_still_asks(desk, model, agent):

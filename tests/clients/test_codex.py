@@ -2,10 +2,11 @@ import os
 import signal
 import subprocess
 
-from tests.clients.desk import hears, shell
+from tests.clients.desk import CODEX_ASKS, hears, shell
 from tests.fakes.scripted_model import Use
 from tests.support.actor import eventually
 from tests.support.laptop import ending_of, open_request, post_saying
+from tests.support.screen import ENTER
 
 PLAN_MODE = "\x1b[Z"
 
@@ -74,7 +75,8 @@ def test_a_tool_that_codex_is_set_to_ask_about_is_an_approval_with_its_arguments
     script = model.script("Note it", Use("create_topic", {"body": "A note"}, namespace="mcp__threadbox"), "Noted.")
     desk.codex(script)
     asked = open_request(desk.person)
-    assert asked["questions"][0]["action"]["input"] == {"body": "A note", "project": "shop"}
+    shown = asked["questions"][0]["action"]["input"]
+    assert ("create_topic" in shown["request"], shown["arguments"]) == (True, {"body": "A note", "project": "shop"})
 
     desk.person.answer(asked, "Allow")
 
@@ -104,3 +106,15 @@ def test_codex_exec_writes_to_the_inbox_and_exits(desk, model):
     hears(script, "thread_id")
     assert desk.person.thread(post_saying(desk.person, "Hello"))["title"] == "Say hello"
     eventually(lambda: not desk.processes("threadbox_cli.hooks"))
+
+
+def test_without_its_app_server_the_inbox_still_says_that_it_is_stopped(desk, model):
+    desk.connect("codex", "--grace", 0)
+    screen = desk.codex(model.script("Build it", shell("touch built"), "It is built."), "-c", "model_verbosity=low")
+    reminder = open_request(desk.person)
+    assert "only in its terminal" in reminder["questions"][0]["prompt"]
+
+    screen.shows(CODEX_ASKS)
+    screen.press(ENTER)
+
+    assert ending_of(desk.person, reminder) == ("withdrawn", "It was answered in the terminal.")

@@ -1,6 +1,7 @@
 """connect --install, disconnect and doctor."""
 
 import json
+import shutil
 
 import pytest
 
@@ -129,3 +130,14 @@ def test_it_says_that_claude_code_skips_settings_with_comments(laptop):
 
     assert "plain JSON" in laptop.connect("claude")
     assert "plain JSON" in failures(laptop)["Claude Code hooks"]
+
+
+@pytest.mark.parametrize("client", ["claude", "codex"])
+def test_entries_that_came_with_dotfiles_are_removed_too(laptop, client):
+    laptop.connect(client)
+    shutil.rmtree(laptop.home / f".{client}/threadbox")
+    laptop.connect(client)
+
+    laptop.threadbox("disconnect", client)
+
+    assert [name for name, content in laptop.files().items() if b"threadbox" in content] == []

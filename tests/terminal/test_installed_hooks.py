@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import time
+from contextlib import closing
 
 import pytest
 
@@ -33,6 +34,10 @@ class Hooks:
             json.dump({"session_id": "one", "cwd": str(options["cwd"]), "hook_event_name": name, **fields}, hook.stdin)
         return hook
 
+    def close(self):
+        for each in self.started:
+            each.kill()
+
     def run(self, name, **fields):
         return output_of(self.fire(name, **fields))
 
@@ -44,9 +49,14 @@ def output_of(hook):
 
 @pytest.fixture
 def hooks(laptop):
-    yield (hooks := Hooks(laptop))
-    for each in hooks.started:
-        each.kill()
+    with closing(Hooks(laptop)) as hooks:
+        yield hooks
+
+
+@pytest.fixture
+def admins_hooks(own_server):
+    with closing(Laptop(own_server.person)) as laptop, closing(Hooks(laptop)) as hooks:
+        yield hooks
 
 
 def test_an_answer_that_loses_to_the_terminal_allows_nothing_and_the_thread_says_so(hooks, person):
@@ -88,9 +98,43 @@ def test_dismissing_leaves_it_to_the_terminal_and_words_alone_deny(hooks, person
     assert output_of(denied)["decision"]["behavior"] == "deny"
 
 
-def test_requests_and_final_words_outlast_a_stopped_server(own_server):
-    laptop = Laptop(own_server.person)
-    hooks, person = Hooks(laptop), own_server.person
+def test_a_deny_that_the_terminal_had_already_overruled_is_corrected_in_the_thread(hooks, person):
+    waiting = hooks.fire("PermissionRequest", **TOUCH)
+    person.answer(open_request(person), "Deny")
+    output_of(waiting)
+
+    hooks.run("PostToolUse", **TOUCH)
+
+    post_saying(person, "Your Deny came too late")
+
+
+def test_closing_the_thread_leaves_it_to_the_terminal_once_the_time_for_undo_has_passed(hooks, person):
+    waiting = hooks.fire("PermissionRequest", **TOUCH)
+    person.undo(person.close(asked := open_request(person)))
+    time.sleep(3)
+    assert person.question(asked)["state"] == "open"
+
+    person.close(asked)
+
+    assert (output_of(waiting), ending_of(person, asked)[0]) == (None, "withdrawn")
+
+
+def test_a_conversation_whose_thread_is_archived_goes_on_in_another(admins_hooks, own_server):
+    hooks, person = admins_hooks, own_server.person
+    hooks.run("StopFailure", last_assistant_message="Credit balance too low")
+    failed = post_saying(person, "Credit balance too low")
+    person.set_archived(thread_id=failed["thread_id"], archived=True)
+
+    hooks.fire("PermissionRequest", **TOUCH)
+    asked = open_request(person)
+    hooks.run("StopFailure", last_assistant_message="Still too low")
+
+    assert failed["outcome"]["failed"]
+    assert post_saying(person, "Still too low")["thread_id"] == asked["thread_id"] != failed["thread_id"]
+
+
+def test_requests_and_final_words_outlast_a_stopped_server(admins_hooks, own_server):
+    hooks, person = admins_hooks, own_server.person
     hooks.run("UserPromptSubmit", prompt="Build it")
     own_server.kill()
     waiting = hooks.fire("PermissionRequest", **TOUCH)
@@ -108,7 +152,6 @@ def test_requests_and_final_words_outlast_a_stopped_server(own_server):
     parts = person.posts(asked)[2:]
     assert "".join(each["body"] for each in parts) == "é" * 60_000 + " The end ?"
     assert [each["outcome"] is not None for each in parts] == [False, True]
-    laptop.close()
 
 
 def test_a_file_in_the_repository_is_never_imported(hooks, laptop):

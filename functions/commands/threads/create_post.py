@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from pydantic import Field
 
 from threadbox.api.arguments import Id
@@ -32,7 +34,7 @@ class PostCreated(PostResult):
 )
 def create_post(call: Call, args: CreatePost) -> PostCreated:
     """Add a post to a thread that you know by id. A closed thread reopens."""
-    content = args.content(args.answers, args.context_id, args.assignee)
+    content = replace(args.content(args.answers, args.context_id, args.assignee), agent_session=args.agent_session)
     head = open_thread(call, args.thread_id)
     post = append_post(call, head, content, keep_draft=args.keep_draft)
     cursor = record_send(call, args.agent_session, head)

@@ -18,6 +18,7 @@ class KeepAsking(CommandArguments):
 class StillAsking(Result):
     questions: list[QuestionView]
     answers: list[Answer]
+    closed: bool = Field(description="The thread is closed or archived, so its person no longer sees these.")
     unread_reply: bool = Field(
         description="Once there is an answer: your person also wrote something that you have not read."
     )
@@ -35,7 +36,8 @@ def keep_asking(call: Call, args: KeepAsking) -> StillAsking:
     question_rules.require_asker(call.caller, post)
     question_leases.renew(call.tx, post)
     answers, unread_reply = question_leases.collect(call, head, post)
-    return StillAsking(questions=question_views(post), answers=answers, unread_reply=unread_reply)
+    closed = head.close is not None or head.archived
+    return StillAsking(closed=closed, questions=question_views(post), answers=answers, unread_reply=unread_reply)
 
 
 handler = http_handler(keep_asking)

@@ -148,7 +148,7 @@ def send_message(call: Call, args: SendMessage) -> MessageSent:
         outcome = Outcome(thread_id=head.thread_id, scope_id=head.scope_id, failed=args.outcome == "failed")
         content = replace(content, outcome=outcome)
         head.summary = text.cut(opening_of(call, content).strip(), limits.DEFAULT_SUMMARY)
-    post = append_post(call, head, content)
+    post = append_post(call, head, replace(content, agent_session=args.agent_session))
     cursor = record_send(call, args.agent_session, head)
     replied_to = call.caller.agent is not None and head.last_reply > 0
     return MessageSent(

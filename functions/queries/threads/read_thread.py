@@ -49,7 +49,7 @@ def _posts(call: Call, thread_id: str, args: ReadThread) -> ThreadRead:
     posts, same_posts = tee(log.posts(head, range(start.seq + 1, head.posts + 1)))
     items, more = paging.fill(posts, partial(post_view, call), args.limit, call.room)
     read = list(islice(same_posts, len(items)))
-    next_event.hand_over(call, read)
+    next_event.hand_over(call, read, session_of(call.caller, args.agent_session) if args.agent_session else None)
     end = str(replace(cursor, position=read[-1].position) if read else cursor)
     return ThreadRead(thread=thread, items=items, next_cursor=end if more else None, cursor=end)
 

@@ -37,7 +37,9 @@ class Waited(Value):
     outcome: OutcomeView | None = Field(
         default=None, description="Of delegated work. If it was cancelled, reply is null."
     )
-    unread: bool | None = Field(default=None, description="With peek: you have not been handed this yet.")
+    unread: bool | None = Field(
+        default=None, description="With peek: not handed over yet. With agent_session: and meant for it."
+    )
     cursor: str
 
 
@@ -93,9 +95,9 @@ def wait_for_reply(call: Call, args: WaitForReply) -> Waited:
             raise invalid("thread_id", "give thread_id, or agent_session to watch all of that session's threads.")
         result = _result(call, found, thread_id)
         if found.event and args.peek:
-            result = result.model_copy(update={"unread": next_event.is_unread(call, found.event)})
+            result = result.model_copy(update={"unread": next_event.is_unread(call, found.event, session)})
         elif found.event:
-            next_event.deliver(call, found.event)
+            next_event.deliver(call, found.event, session)
         return found.cursor, result
 
     for _ in polls(call, args.timeout_seconds):

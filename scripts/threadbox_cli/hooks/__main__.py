@@ -32,6 +32,11 @@ def _handle(job: str, connection: Connection) -> int:
 
         accompany(connection, event)
         return 0
+    if job == "reminder":
+        from threadbox_cli.hooks.reminder import remind
+
+        remind(connection, event)
+        return 0
     if job == "codex":
         from threadbox_cli.hooks.codex.events import handle
     else:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from threadbox_cli.hooks.connection import Connection, Json
+from threadbox_cli.hooks.connection import Connection, Json, Round
 
 LONG_TURN_SECONDS = 60
 KEPT_SECONDS = 30 * 86_400
@@ -46,10 +46,22 @@ class Conversation:
         self._about = Note(self.folder / "about")
         self._turn = Note(self.folder / "turn")
         self._woken_by = Note(self.folder / "woken-by")
-        self._watcher = Note(self.folder / "watcher")
+        self.watcher = Note(self.folder / "watcher")
         self.busy = Note(self.folder / "busy")
-        self.has_written = Note(self.folder / "has-written")
-        self.cursor = Note(self.folder / "cursor")
+
+    def session_of(self, subagent: str | None = None) -> str:
+        """A subagent has an agent session and a thread of its own, or it would be handed the others' answers."""
+        return f"{self.id}/{subagent}" if subagent else self.id
+
+    def note_written(self, session: str | None = None) -> None:
+        """Replies are looked for only under the sessions that have used Threadbox."""
+        Note(self.folder / "sessions" / digest(session or self.id)).write(session or self.id)
+
+    def sessions(self) -> list[str]:
+        return [session for path in self.folder.glob("sessions/[!.]*") if (session := Note(path).read())]
+
+    def cursor(self, session: str) -> Note:
+        return Note(self.folder / "cursors" / digest(session))
 
     @property
     def project(self) -> str:
@@ -82,26 +94,37 @@ class Conversation:
     def end_turn(self, words: str | None, *, failed: bool = False, always: bool = False) -> None:
         self.busy.take()
         turn, now = self._turn.read() or {}, time.time()
-        if words and (always or turn.get("is_awaited") or now - turn.get("started_at", now) > LONG_TURN_SECONDS):
+        if words and (
+            always or failed or turn.get("is_awaited") or now - turn.get("started_at", now) > LONG_TURN_SECONDS
+        ):
             message = {"body": words, "outcome": "failed" if failed else "finished", "reply_to": turn.get("reply_to")}
             self.send_later(self.address() | message)
 
+    def say(self, words: str) -> None:
+        if not Round.current():
+            self.send_later(self.address() | {"body": words})
+
+    def remind_of(self, prompt: Path, event: Json, pid: int) -> None:
+        """For a prompt that is left to the terminal, so that the person still learns that the agent is stopped."""
+        about = {"client": self.client, "prompt": str(prompt), "pid": pid, "tool_name": event["tool_name"]}
+        self.connection.start("reminder", {"session_id": self.id, "cwd": self.cwd, **about})
+
     def send_later(self, message: Json) -> None:
         """Kept on disk until the server has it, so the client need not wait and a stopped server loses nothing."""
-        self.has_written.write(True)
+        self.note_written()
         Note(self.connection.folder / "outbox" / f"{time.time_ns()}-{os.urandom(8).hex()}").write(message)
         self.connection.start("outbox")
 
     def start_watching(self) -> None:
         """One process watches for a conversation's replies: the latest to start."""
-        self._watcher.write(os.getpid())
+        self.watcher.write(os.getpid())
 
     def stop_watching(self) -> None:
-        self._watcher.take()
+        self.watcher.take()
 
     @property
     def is_watched_here(self) -> bool:
-        return bool(self._watcher.read() == os.getpid())
+        return bool(self.watcher.read() == os.getpid())
 
 
 def digest(*values: Any) -> str:

@@ -8,6 +8,7 @@ from threadbox.common import limits, text
 from threadbox_cli.client import Client, Refused, persistently
 from threadbox_cli.hooks.connection import Connection, Json
 from threadbox_cli.hooks.conversation import Note, well_formed
+from threadbox_cli.hooks.messages import send_message
 
 PATIENCE_SECONDS = 86_400
 """After this the messages stay where they are, and go with the next one."""
@@ -42,10 +43,8 @@ def _send(folder: Path, path: Path) -> None:
     except Refused as refusal:
         if refusal.code == "unauthenticated":
             raise
-        if message.get("reply_to"):
-            # That thread is archived or out of reach, so the conversation's own takes the words.
-            Note(path).write(message | {"reply_to": None})
-            _send(folder, path)
+        # Set aside, so that it neither holds up the others nor is lost.
+        path.rename(path.with_name(f"refused-{path.name}"))
 
 
 def _send_in_parts(agent: Client, message: Json, name: str) -> None:
@@ -55,4 +54,4 @@ def _send_in_parts(agent: Client, message: Json, name: str) -> None:
         rest = rest[len(part) :]
         if part.strip():
             this = {"body": part, "outcome": None if rest else message.get("outcome")}
-            agent.post("/api/messages", **message | this, request_id=f"{name} {len(rest)}")
+            send_message(agent, message | this | {"request_id": f"{name} {len(rest)}"})

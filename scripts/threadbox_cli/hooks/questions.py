@@ -13,12 +13,14 @@ from threadbox_cli.client import Client, Refused, Unreachable, persistently
 from threadbox_cli.hooks import prompts
 from threadbox_cli.hooks.connection import Json, Round
 from threadbox_cli.hooks.conversation import Conversation
+from threadbox_cli.hooks.messages import send_message
 
 LEASE_SECONDS = 60
 REQUEST_TIMEOUT_SECONDS = 8.0
 TICK_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 2.0
 WITHDRAWING_SECONDS = 3.0
+UNDO_SECONDS = 15.0
 ANSWERED_IN_THE_TERMINAL = "It was answered in the terminal."
 CONVERSATION_ENDED = "The conversation has ended."
 TOO_LATE = "Your answer came too late and had no effect."
@@ -72,6 +74,13 @@ def ask(
     return None
 
 
+def server_answers(conversation: Conversation) -> bool:
+    access = Round.current() or conversation.connection
+    with suppress(click.ClickException):
+        return bool(Client.at(access.url, access.token, WITHDRAWING_SECONDS).get("/api/profile"))
+    return False
+
+
 def _wait(seconds: float, ended: Reason) -> str | None:
     until = time.monotonic() + seconds
     while not (reason := ended()) and time.monotonic() < until:
@@ -86,6 +95,7 @@ class _Request:
         self._agent = Client.at(access.url, access.token, REQUEST_TIMEOUT_SECONDS)
         self._unsettled, self._request_id = questions, secrets.token_hex(16)
         self._message: Json | None = None
+        self._open_at = time.monotonic()
         self.post_id: str | None = None
         self.answered = Answered()
 
@@ -93,6 +103,10 @@ class _Request:
         if not self.post_id:
             self._post_questions()
         states = self._collect()
+        if "open" in states.values() and time.monotonic() - self._open_at > UNDO_SECONDS:
+            # Closing a thread dismisses what it asks.
+            self._close("The thread was closed, so this is left to the terminal.")
+            return True
         if "open" in states.values():
             return False
         # The lease ran out while this machine slept or was offline. The client still waits, so those are asked again.
@@ -107,12 +121,15 @@ class _Request:
                 # The send's answer was lost. Repeating it finds the post, if there is one.
                 self._post_questions()
             if self.post_id:
-                path = f"/api/posts/{self.post_id}/close-question"
-                with suppress(Refused):
-                    persistently(lambda: self._agent.post(path, reason=reason), WITHDRAWING_SECONDS)
-                self._collect()
-        if self.answered.answers and not self._round:
-            self._conversation.send_later(self._conversation.address() | {"body": f"{TOO_LATE} {reason}"})
+                self._close(reason)
+        if self.answered.answers:
+            self._conversation.say(f"{TOO_LATE} {reason}")
+
+    def _close(self, reason: str) -> None:
+        path = f"/api/posts/{self.post_id}/close-question"
+        with suppress(Refused):
+            persistently(lambda: self._agent.post(path, reason=reason), WITHDRAWING_SECONDS)
+        self._collect()
 
     def _post_questions(self) -> None:
         try:
@@ -135,11 +152,12 @@ class _Request:
             return str(
                 self._agent.post(f"/api/threads/{self._round.thread_id}/posts", **self._message)["post"]["post_id"]
             )
-        self._conversation.has_written.write(True)
-        return str(self._agent.post("/api/messages", **self._message)["post_id"])
+        self._conversation.note_written()
+        return send_message(self._agent, self._message)
 
     def _collect(self) -> dict[str, str]:
         asked = self._agent.post(f"/api/posts/{self.post_id}/keep-asking")
         self.answered.answers |= {each["key"]: each for each in asked["answers"]}
+        self._open_at = self._open_at if asked["closed"] else time.monotonic()
         self.answered.unread_reply = asked["unread_reply"] and not self._round
         return {each["key"]: each["state"] for each in asked["questions"]}

@@ -42,24 +42,31 @@ class Replies:
         self._agent = Client.at(conversation.connection.url, conversation.connection.token, REQUEST_TIMEOUT_SECONDS)
         self._pause, self._next_look = FIRST_PAUSE_SECONDS, 0.0
 
-    def look(self) -> News | None:
-        """Call it often. It asks the server less and less, and takes a server that is down for one with no news."""
+    def look(self, *, subagents_have_ended: bool = True) -> News | None:
+        """Call it often. It asks the server less and less, and takes a server that is down for one with no news.
+
+        A reply that a subagent did not stay for goes to the main agent.
+        """
         if time.monotonic() < self._next_look:
             return None
         self._pause = min(self._pause * 1.1, LONGEST_PAUSE_SECONDS)
         self._next_look = time.monotonic() + self._pause
+        sessions = [
+            each for each in self._conversation.sessions() if subagents_have_ended or each == self._conversation.id
+        ]
         with suppress(click.ClickException):
-            return self._first_unread()
+            return next(filter(None, map(self._first_unread, sessions)), None)
         return None
 
-    def _first_unread(self) -> News | None:
+    def _first_unread(self, session: str) -> News | None:
+        cursor = self._conversation.cursor(session)
         while True:
-            arguments = {"agent_session": self._conversation.id, "cursor": self._conversation.cursor.read()}
+            arguments = {"agent_session": session, "cursor": cursor.read()}
             waited = self._agent.get("/api/replies", **arguments, timeout_seconds=0, peek=True)
             if waited["unread"]:
                 return News(waited, arguments)
             if waited["cursor"] != arguments["cursor"]:
-                self._conversation.cursor.write(waited["cursor"])
+                cursor.write(waited["cursor"])
             if waited["status"] == "waiting":
                 return None
 
@@ -69,7 +76,7 @@ class Replies:
 
     def pass_by(self, news: News) -> None:
         """The conversation has been told, and is not told again even if the model ignores it."""
-        self._conversation.cursor.write(news.waited["cursor"])
+        self._conversation.cursor(news.found_with["agent_session"]).write(news.waited["cursor"])
         self._pause, self._next_look = FIRST_PAUSE_SECONDS, 0.0
 
     def mark_read(self, news: News) -> None:

@@ -35,16 +35,20 @@ def needs_no_prompt(tool: str, arguments: Json) -> bool:
     return tool in _ASKING | READING and not arguments.get("assignee")
 
 
-def completed(conversation: Conversation, tool: str, arguments: Json, call_id: str) -> Json:
+def completed(conversation: Conversation, tool: str, event: Json) -> Json:
+    arguments: Json = event["tool_input"]
+    session = conversation.session_of(event.get("agent_id"))
     given = {name: value for name, value in arguments.items() if value not in (None, "")}
     added: Json = {}
     if tool in TAKE_A_PROJECT and not given.keys() & {"project", "context_id"}:
         added["project"] = conversation.project
     if tool == "send_message" and not given.keys() & _OWN_ROUTING and not Round.current():
         # A model's own subject and project would name the conversation's thread after one message.
-        added |= conversation.address() | {"request_id": given.get("request_id") or call_id}
+        added |= conversation.address() | {"request_id": given.get("request_id") or event["tool_use_id"]}
+        added["task_id"] = session
     if tool in TAKE_A_SESSION:
-        # Whatever the model made up, since replies are watched for under this one.
-        added["agent_session"] = conversation.id
-        conversation.has_written.write(True)
+        # Whatever the model made up, since replies are watched for under these. It may collect a subagent's reply.
+        is_collecting = tool == "wait_for_reply" and given.get("agent_session") in conversation.sessions()
+        added["agent_session"] = given["agent_session"] if is_collecting and session == conversation.id else session
+        conversation.note_written(session)
     return arguments | added

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from threadbox_cli.hooks import tool_calls
-from threadbox_cli.hooks.claude.open_prompts import only_while_any_is_open
 from threadbox_cli.hooks.connection import Connection, Json, command
+from threadbox_cli.hooks.open_prompts import only_while_any_is_open
 from threadbox_cli.setup.settings_files import JsonHooks, JsonServer, SettingsFile, TomlServer
 
 QUICK_SECONDS = 10
@@ -39,10 +39,15 @@ def _hook(job: str, connection: Connection, timeout: int = QUICK_SECONDS) -> Jso
     return {"type": "command", "command": f"exec {shlex.join(command(job, connection.folder))}", "timeout": timeout}
 
 
+def _after_a_call(job: str, connection: Connection) -> Json:
+    hook = _hook(job, connection)
+    return hook | {"command": only_while_any_is_open(connection, hook["command"])}
+
+
 def _claude(connection: Connection) -> list[SettingsFile]:
     quick = _hook("claude", connection)
     wake = _hook("claude-wake", connection, WEEK_SECONDS) | {"asyncRewake": True}
-    after_a_call = quick | {"command": only_while_any_is_open(connection, quick["command"])}
+    after_a_call = _after_a_call("claude", connection)
     hooks: dict[str, Json] = {
         "SessionStart": {"matcher": "resume", "hooks": [wake]},
         # After Esc there is no Stop, so the hook that waits for replies starts with each turn.
@@ -52,6 +57,7 @@ def _claude(connection: Connection) -> list[SettingsFile]:
         "PostToolUse": {"hooks": [after_a_call]},
         "PostToolUseFailure": {"hooks": [after_a_call]},
         "PostToolBatch": {"hooks": [after_a_call]},
+        "SubagentStop": {"hooks": [after_a_call]},
         "Stop": {"hooks": [quick, wake]},
         "StopFailure": {"hooks": [quick]},
         "SessionEnd": {"hooks": [quick]},
@@ -74,7 +80,14 @@ def _claude_obstacle(home: Path) -> str | None:
 
 def _codex(connection: Connection) -> list[SettingsFile]:
     quick = {"hooks": [_hook("codex", connection)]}
-    hooks: dict[str, Json] = {"UserPromptSubmit": quick, "PreToolUse": _OUR_TOOLS | quick, "Stop": quick}
+    hooks: dict[str, Json] = {
+        "UserPromptSubmit": quick,
+        "PreToolUse": _OUR_TOOLS | quick,
+        "PermissionRequest": quick,
+        "PostToolUse": {"hooks": [_after_a_call("codex", connection)]},
+        "Interrupt": {"hooks": [_after_a_call("codex", connection) | {"timeout": 3}]},
+        "Stop": quick,
+    }
     server = {
         "url": f"{connection.url}/mcp",
         "http_headers_helper": shlex.join(command("headers", connection.folder)),

@@ -67,13 +67,12 @@ def connect(agent_client: str, name: str | None, install: bool, data: Path | Non
 def disconnect(agent_client: str, data: Path | None) -> None:
     """Undo connect --install, and revoke its agent. The agent's threads stay."""
     setup, name = CLIENTS[agent_client], AGENT_CLIENTS[agent_client].name
-    if not setup.folder.exists():
+    connection, folder = Connection.read(setup.folder), [setup.folder] * setup.folder.exists()
+    if not (changed := installation.uninstall(setup) + folder):
         click.echo(f"{name} was not connected with --install. No file was changed.")
         return
-    connection = Connection.read(setup.folder)
-    changed = installation.uninstall(setup)
     click.echo(f"{name} is disconnected.")
-    _list([*changed, setup.folder])
+    _list(changed)
     if connection:
         try:
             Client.configured(data).post(f"/api/agents/{connection.agent_id}/revoke")

@@ -49,9 +49,9 @@ def install(person: Client, setup: ClientSetup, name: str | None, default_name: 
 def uninstall(setup: ClientSetup) -> list[Path]:
     found = _found(setup)
     connection = Connection.read(setup.folder) or Connection(setup.folder, "", "", "")
-    # Without a record, a server called threadbox is one that the person added themselves.
-    files = [file for file in setup.files(connection) if str(file.path) in found]
-    outcomes = [(file, *file.without_entries(found[str(file.path)])) for file in files]
+    # Dotfiles bring the entries without the record. Any other server called threadbox is the person's own.
+    files = [file for file in setup.files(connection) if str(file.path) in found or file.names_the_hooks()]
+    outcomes = [(file, *file.without_entries(found.get(str(file.path), {}))) for file in files]
     changes = [(file, text) for file, is_changed, text in outcomes if is_changed]
     for file, _ in changes:
         file.require_writable()

@@ -36,18 +36,19 @@ class JsonServer:
         if servers is None:
             return json_text.add(text, (), "mcpServers", {SERVER: self.server}), {"added": ["mcpServers"]}
         if SERVER not in servers:
-            return json_text.add(text, ("mcpServers",), SERVER, self.server), {}
+            return json_text.add(text, ("mcpServers",), SERVER, self.server), {"added": []}
         if servers[SERVER] == self.server:
             return text, {}
         replaced = json_text.source(text, ("mcpServers", SERVER))
-        return json_text.replace(text, ("mcpServers", SERVER), json.dumps(self.server)), {"replaced": replaced}
+        found = {} if _is_ours(replaced) else {"replaced": replaced}
+        return json_text.replace(text, ("mcpServers", SERVER), json.dumps(self.server)), found
 
     def uninstall(self, text: str, found: Json) -> str:
         if SERVER not in (servers := _section(text, "mcpServers") or {}):
             return text
         if "replaced" in found:
             return json_text.replace(text, ("mcpServers", SERVER), found["replaced"])
-        is_all_ours = len(servers) == 1 and "mcpServers" in found.get("added", [])
+        is_all_ours = len(servers) == 1 and "mcpServers" in found.get("added", ["mcpServers"])
         return json_text.remove(text, ("mcpServers",) if is_all_ours else ("mcpServers", SERVER))
 
 
@@ -69,7 +70,7 @@ class JsonHooks:
         return text, {"added": [event for event in self.groups if event not in hooks]}
 
     def uninstall(self, text: str, found: Json) -> str:
-        added = found.get("added", [])
+        added = found.get("added", ["hooks", *self.groups])
         for event, groups in (_section(text, "hooks") or {}).items():
             text = _without_our_hooks(text, event) if isinstance(groups, list) else text
         for event, groups in (_section(text, "hooks") or {}).items():
@@ -85,9 +86,8 @@ class TomlServer:
         present = _typed(toml_text.parse(text).get("mcp_servers", {}), dict, "mcp_servers").get(SERVER)
         if present == self.server:
             return text, {}
-        found: Json = {"before": text} | ({} if present is None else {"replaced": present})
         changed = toml_text.with_table(text, "mcp_servers", SERVER, self.server)
-        return changed, found | {"after": changed}
+        return changed, {} if _is_ours(str(present)) else {"before": text, "after": changed, "replaced": present}
 
     def uninstall(self, text: str, found: Json) -> str:
         return (
@@ -95,6 +95,10 @@ class TomlServer:
             if text == found.get("after")
             else toml_text.with_table(text, "mcp_servers", SERVER, found.get("replaced"))
         )
+
+
+def _is_ours(text: str) -> bool:
+    return f"-m {HOOK_MODULE} " in text
 
 
 def _section(text: str, name: str) -> Json | None:
@@ -112,7 +116,7 @@ def _without_our_hooks(text: str, event: str) -> str:
     """Also from a group that the person has since added hooks of their own to."""
     for index, group in reversed([*enumerate(json_text.parse(text)["hooks"][event])]):
         hooks = group.get("hooks") if isinstance(group, dict) else None
-        ours = [at for at, hook in enumerate(hooks or []) if f"-m {HOOK_MODULE} " in json.dumps(hook)]
+        ours = [at for at, hook in enumerate(hooks or []) if _is_ours(json.dumps(hook))]
         whole = hooks and len(ours) == len(hooks)
         for path in [()] if whole else [("hooks", at) for at in reversed(ours)]:
             text = json_text.remove(text, ("hooks", event, index, *path))
@@ -137,6 +141,9 @@ class SettingsFile:
         except (ValueError, TOMLKitError, RecursionError) as error:
             raise self._refusal(error) from None
         return None if after == before else after, found | ({"blank": before} if is_blank else {})
+
+    def names_the_hooks(self) -> bool:
+        return _is_ours(self._read() or "")
 
     def without_entries(self, found: Json) -> tuple[bool, str | None]:
         """Whether that changes the file, and its new text. None if there was no file before."""

@@ -185,3 +185,24 @@ def test_a_peek_says_whether_the_agent_has_been_handed_the_reply(person, agent):
     agent.read_thread(thread_id=sent["thread_id"])
 
     assert (before, agent.check(sent, peek=True)["unread"]) == (True, False)
+
+
+def test_a_peek_tells_each_session_of_an_agent_only_what_is_meant_for_it(person, agent):
+    def unread():
+        found = {}
+        for session in "AB":
+            waited = agent.check(agent_session=session, cursor=cursors[session], peek=True)
+            found[session], cursors[session] = waited["unread"], waited["cursor"]
+        return found
+
+    asked = agent.ask(thread="release", agent_session="A")
+    cursors = {"A": asked["cursor"], "B": agent.send_message(body="Hi", thread="release", agent_session="B")["cursor"]}
+
+    person.answer(asked, "Yes")
+    agent.read_thread(thread_id=asked["thread_id"], agent_session="B")
+    assert unread() == {"A": True, "B": False}
+    person.reply(asked)
+    assert unread() == {"A": False, "B": True}
+    person.reply(asked)
+    agent.read_thread(thread_id=asked["thread_id"], agent_session="B")
+    assert unread() == {"A": False, "B": False}

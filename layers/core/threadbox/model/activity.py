@@ -87,6 +87,8 @@ class Post(Activity):
     """The author's person, whom its questions are addressed to."""
     for_agents: list[str] = []
     """The agents that a person's post replies to."""
+    session: str | None = None
+    """The digest of the agent session that sent it."""
     context_id: str | None = None
     is_input: bool = False
     """It is for the assignee's rounds. A wait that hands it over first takes the mark off."""

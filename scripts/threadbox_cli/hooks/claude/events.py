@@ -1,10 +1,10 @@
 """What each of Claude Code's hook events does."""
 
 from threadbox_cli.hooks import tool_calls
-from threadbox_cli.hooks.claude.open_prompts import OpenPrompts
 from threadbox_cli.hooks.claude.process import CLIENT, is_attended
 from threadbox_cli.hooks.connection import Connection, Json, Round
 from threadbox_cli.hooks.conversation import Conversation
+from threadbox_cli.hooks.open_prompts import OpenPrompts
 
 _NOT_TYPED = "<task-notification>"
 """Begins the prompt of a turn that a background task or a hook started."""
@@ -24,11 +24,14 @@ def handle(connection: Connection, event: Json) -> Json | None:
             decision = decide(conversation, event)
             return decision and {"decision": decision}
         case "PostToolUse" | "PostToolUseFailure":
-            prompts.close_one()
+            if prompts.close_one() == "denied":
+                conversation.say("Your Deny came too late. The terminal had allowed this, and it has run.")
         case "PostToolBatch":
             prompts.close_all()
             word = prompts.word_for_the_model.take()
             return word and {"additionalContext": word}
+        case "SubagentStop":
+            prompts.close_all()
         case "Stop" | "StopFailure":
             prompts.close_all()
             _end_turn(conversation, event)
@@ -39,7 +42,7 @@ def handle(connection: Connection, event: Json) -> Json | None:
 
 def _complete(conversation: Conversation, event: Json) -> Json:
     tool, arguments = event["tool_name"].removeprefix(tool_calls.PREFIX), event["tool_input"]
-    output: Json = {"updatedInput": tool_calls.completed(conversation, tool, arguments, event["tool_use_id"])}
+    output: Json = {"updatedInput": tool_calls.completed(conversation, tool, event)}
     return output | ({"permissionDecision": "allow"} if tool_calls.needs_no_prompt(tool, arguments) else {})
 
 

@@ -9,21 +9,32 @@ from pathlib import Path
 
 from threadbox_cli.hooks import prompts
 from threadbox_cli.hooks.claude import requests
-from threadbox_cli.hooks.claude.open_prompts import OpenPrompts
 from threadbox_cli.hooks.claude.process import Process, is_attended
 from threadbox_cli.hooks.connection import Json
 from threadbox_cli.hooks.conversation import Conversation
-from threadbox_cli.hooks.questions import ANSWERED_IN_THE_TERMINAL, CONVERSATION_ENDED, UNREAD_REPLY, Answered, ask
+from threadbox_cli.hooks.open_prompts import OpenPrompts, client_pid
+from threadbox_cli.hooks.questions import (
+    ANSWERED_IN_THE_TERMINAL,
+    CONVERSATION_ENDED,
+    UNREAD_REPLY,
+    Answered,
+    ask,
+    server_answers,
+)
 
 BETWEEN_DIALOGS_SECONDS = 1.0
 """When one dialog gives way to the next, neither may be open for a moment."""
 UNATTENDED_PATIENCE_SECONDS = 3.0
+_AT_THE_TERMINAL = "Somebody is at the terminal, so it is asked there."
 _NEED_THEIR_INPUT_BACK = ("AskUserQuestion", "ExitPlanMode")
 
 
 def decide(conversation: Conversation, event: Json) -> Json | None:
     open_prompts = OpenPrompts(conversation.connection, event)
     prompt = _Prompt(conversation, event, open_prompts.open())
+    if prompt.hides_its_dialog and not server_answers(conversation):
+        conversation.remind_of(prompt.file, event, client_pid())
+        return None
     is_a_question = event["tool_name"] == "AskUserQuestion"
     asked = requests.choices(event) if is_a_question else [requests.approval(event)]
     answered = ask(
@@ -31,17 +42,17 @@ def decide(conversation: Conversation, event: Json) -> Json | None:
         [each.question() for each in asked],
         prompt.ended,
         grace=conversation.connection.grace_seconds if is_attended() else 0,
-        patience=math.inf if is_attended() and not event.get("agent_id") else UNATTENDED_PATIENCE_SECONDS,
+        patience=math.inf if is_attended() and not prompt.hides_its_dialog else UNATTENDED_PATIENCE_SECONDS,
     )
+    if answered is None and prompt.hides_its_dialog and prompt.ended() == _AT_THE_TERMINAL:
+        # Leaving the window counts as a key press too, so the person may not be there after all.
+        conversation.remind_of(prompt.file, event, client_pid())
     if answered is None:
         return _deny("Nobody allowed this in time, in the Threadbox inbox.") if prompt.is_overdue else None
     if answered.unread_reply:
         open_prompts.word_for_the_model.write(UNREAD_REPLY)
     decision = _decision(event, answered)
-    if decision["behavior"] == "allow":
-        open_prompts.allowed(prompt.file)
-    else:
-        prompt.file.unlink(missing_ok=True)
+    open_prompts.decide(prompt.file, "allowed" if decision["behavior"] == "allow" else "denied")
     return decision
 
 
@@ -77,7 +88,8 @@ class _Prompt:
         for each in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
             signal.signal(each, self._on_signal)
         # A background subagent's dialog stays hidden until its hooks have ended, so a key press ends this one.
-        self._keyboard = self._process.terminal() if event.get("agent_id") and is_attended() else None
+        self.hides_its_dialog = bool(event.get("agent_id")) and is_attended()
+        self._keyboard = self._process.terminal() if self.hides_its_dialog else None
         self._last_key_at = self._key_pressed_at()
 
     def _on_signal(self, *_: object) -> None:
@@ -102,12 +114,12 @@ class _Prompt:
             return ANSWERED_IN_THE_TERMINAL
         if self.is_overdue:
             return "Nobody answered in time, so it was denied."
+        if self.hides_its_dialog:
+            return _AT_THE_TERMINAL if self._key_pressed_at() != self._last_key_at else None
         if self._process.status == "waiting":
             self._dialog_seen_at = time.monotonic()
         elif self._dialog_seen_at and time.monotonic() - self._dialog_seen_at > BETWEEN_DIALOGS_SECONDS:
             return ANSWERED_IN_THE_TERMINAL
-        elif not self._dialog_seen_at and self._key_pressed_at() != self._last_key_at:
-            return "Somebody is at the terminal, so it is asked there."
         return None
 
 

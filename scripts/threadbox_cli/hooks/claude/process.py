@@ -4,13 +4,9 @@ import os
 from pathlib import Path
 
 from threadbox_cli.hooks.conversation import Note
+from threadbox_cli.hooks.open_prompts import client_pid, is_running
 
 CLIENT = "claude-code"
-PID_IN_A_SHELL = "${CLAUDE_PID:-$PPID}"
-
-
-def pid() -> str:
-    return os.environ.get("CLAUDE_PID") or str(os.getppid())
 
 
 def is_attended() -> bool:
@@ -22,19 +18,15 @@ def is_attended() -> bool:
 class Process:
     def __init__(self, conversation_id: str, claude_home: Path) -> None:
         self._conversation_id, self._parent = conversation_id, os.getppid()
-        self._pid = pid()
+        self._pid = client_pid()
         # Claude Code keeps this for its own list of sessions, and documents no other way to see a dialog close.
         self._entry = Note(claude_home / "sessions" / f"{self._pid}.json")
 
     @property
     def has_left(self) -> bool:
         """It has exited, or has moved on to another conversation."""
-        if os.getppid() != self._parent:
-            return True
-        try:
-            # It may have died before this hook had started.
-            os.kill(int(self._pid), 0)
-        except OSError:
+        # The second, since it may have died before this hook had started.
+        if os.getppid() != self._parent or not is_running(self._pid):
             return True
         return bool((self._entry.read() or {}).get("sessionId", self._conversation_id) != self._conversation_id)
 
@@ -46,5 +38,5 @@ class Process:
     def terminal(self) -> Path | None:
         import subprocess
 
-        name = subprocess.run(["ps", "-o", "tty=", "-p", self._pid], capture_output=True, text=True).stdout.strip()
+        name = subprocess.run(["ps", "-o", "tty=", "-p", str(self._pid)], capture_output=True, text=True).stdout.strip()
         return path if (path := Path("/dev", name)).is_char_device() else None

@@ -24,17 +24,18 @@ def wake_for_replies(connection: Connection, event: Json) -> int:
         return conversation.is_watched_here and not process.has_left
 
     def is_idle() -> bool:
-        return status not in ("busy", "waiting") if (status := process.status) else not conversation.busy.read()
+        # Claude Code calls itself busy while a background subagent runs, and after Esc no hook says that it is not.
+        return process.status == "idle" or (process.status != "waiting" and not conversation.busy.read())
 
     while is_wanted():
         time.sleep(TICK_SECONDS)
-        if not (is_idle() and conversation.has_written.read()):
+        if not (is_idle() and conversation.sessions()):
             continue
         if replies is None:
             from threadbox_cli.hooks.replies import Replies
 
             replies = Replies(conversation)
-        if (news := replies.look()) and is_wanted():
+        if (news := replies.look(subagents_have_ended=process.status != "busy")) and is_wanted():
             replies.expect_turn(news)
             replies.pass_by(news)
             print(news.pointer(), file=sys.stderr)

@@ -26,11 +26,11 @@ def accompany(connection: Connection, event: Json) -> None:
     conversation = Conversation(connection, CLIENT, event)
     with (conversation.folder / "companion").open("wb") as lock, suppress(OSError, Failed):
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        conversation.start_watching()
         with connected(connection.folder.parent) as server:
             loaded = server.call("thread/loaded/list")["data"]
             # `codex exec` has no app server. Joining its conversation in another's would start a second copy.
             if conversation.id in loaded:
+                conversation.start_watching()
                 _Companion(conversation, server).run(loaded)
 
 
@@ -99,7 +99,7 @@ class _Companion:
             words = f"{self._plan}\n\n*Codex leaves plan mode only in its terminal. Reply here to change the plan.*"
             self._conversation.end_turn(words, always=True)
             self._plan = None
-        if self._conversation.has_written.read() and (news := self._replies.look()):
+        if news := self._replies.look(subagents_have_ended=not self._following.is_active):
             with suppress(Failed):
                 self._hand_over(news)
 

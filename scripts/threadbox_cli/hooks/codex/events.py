@@ -3,6 +3,7 @@
 from threadbox_cli.hooks import tool_calls
 from threadbox_cli.hooks.connection import Connection, Json, Round
 from threadbox_cli.hooks.conversation import Conversation, Note
+from threadbox_cli.hooks.open_prompts import OpenPrompts, client_pid, is_running
 
 CLIENT = "codex"
 
@@ -19,9 +20,15 @@ def handle(connection: Connection, event: Json) -> Json | None:
             connection.start("codex-companion", {name: event[name] for name in ("session_id", "cwd")})
         case "PreToolUse":
             tool = event["tool_name"].removeprefix(tool_calls.PREFIX)
-            arguments = tool_calls.completed(conversation, tool, event["tool_input"], event["tool_use_id"])
+            arguments = tool_calls.completed(conversation, tool, event)
             # To Codex this word only accepts the new arguments. Its own settings still decide whether it asks.
             return {"permissionDecision": "allow", "updatedInput": arguments}
+        case "PermissionRequest" if not ((companion := conversation.watcher.read()) and is_running(companion)):
+            # Started with --profile or -c, Codex has no app server for a companion to join.
+            conversation.remind_of(OpenPrompts(connection, event).open(), event, client_pid())
+        case "PostToolUse" | "Interrupt":
+            OpenPrompts(connection, event).close_all()
         case "Stop" if is_the_main_agent:
+            OpenPrompts(connection, event).close_all()
             conversation.end_turn(event.get("last_assistant_message"))
     return None

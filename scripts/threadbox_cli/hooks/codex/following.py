@@ -24,6 +24,10 @@ class Following:
             self._is_ours[thread_id] = bool(parent_id) and self.includes(parent_id)
         return self._is_ours[thread_id]
 
+    @property
+    def is_active(self) -> bool:
+        return bool(self._active)
+
     def note_status(self, thread_id: str, status: Json) -> None:
         (self._active.add if status["type"] == "active" else self._active.discard)(thread_id)
 

@@ -108,7 +108,9 @@ def _tool_call(params: Json, cwd: str) -> Request:
     about, declined = params.get("_meta") or {}, {"action": "decline", "content": None, "_meta": None}
     if about.get("codex_approval_kind") != "mcp_tool_call" or (params.get("requestedSchema") or {}).get("properties"):
         return _only_in_the_terminal(f"The MCP server {params['serverName']} wants something from you.", declined)
-    approval = Approval(params["message"], _action("other", params["serverName"], about.get("tool_params") or {}, cwd))
+    # Only the message names the tool, and a row or a push may cut a prompt but never an action.
+    call = {"request": params["message"], "arguments": about.get("tool_params") or {}}
+    approval = Approval(f"Use a tool of {params['serverName']}?", _action("other", params["serverName"], call, cwd))
     return _approval(approval, {"action": "accept", "content": {}, "_meta": None}, declined)
 
 

@@ -25,6 +25,7 @@ from threadbox.threads.questions.question_rules import Pick
 from threadbox.threads.read_state.reader_records import Draft, Reader
 from threadbox.threads.signals.current_signals import note_signals
 from threadbox.threads.waits import reply_rules
+from threadbox.threads.waits.agent_sessions import session_of
 from threadbox.threads.work import queue_rules
 from threadbox.threads.work.assignment import assign, set_work, takes_input_from
 
@@ -41,6 +42,7 @@ class Content:
     assignee_id: str | None = None
     outcome: Outcome | None = None
     via: Via | None = None
+    agent_session: str | None = None
 
 
 def opening_of(call: Call, content: Content) -> str:
@@ -106,6 +108,7 @@ def append_post(call: Call, head: Head, content: Content, *, keep_draft: bool = 
         context_id=content.context_id,
         is_input=bool(content.assignee_id) or (is_a_reply and takes_input_from(call.tx, head, caller.id)),
         via=content.via,
+        session=session_of(caller, content.agent_session).digest if content.agent_session else None,
         outcome=content.outcome,
     )
     if caller.agent is None and head.rev and not keep_draft:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from threadbox.api.call import Call
-from threadbox.model.activity import Activity, Post
+from threadbox.common import ids
+from threadbox.model.activity import Activity, Post, RequestEnded
 from threadbox.store import ranges
 from threadbox.store.transaction import Conflict
 from threadbox.threads import log
@@ -12,7 +14,7 @@ from threadbox.threads.load import find_thread, open_thread, reader_of
 from threadbox.threads.read_state.reader_records import Reader
 from threadbox.threads.waits import reply_rules
 from threadbox.threads.waits.cursor import Cursor
-from threadbox.threads.waits.session_records import LastSend, Mailbox, MailboxEntry, Session
+from threadbox.threads.waits.session_records import LastSend, Mailbox, MailboxEntry, Session, Watcher
 from threadbox.threads.work.assignment import take_from_queue
 
 
@@ -51,7 +53,7 @@ def next_in_session(call: Call, session: Session, cursor: Cursor | None) -> Foun
     return Found(cursor)
 
 
-def hand_over(call: Call, activities: Iterable[Activity]) -> None:
+def hand_over(call: Call, activities: Iterable[Activity], session: Session | None = None) -> None:
     """Note that an agent now has these. This is what turns Sent into Quiet."""
     events = [activity for activity in activities if reply_rules.is_event_for(activity, call.caller.id)]
     if call.caller.agent is None or not events:
@@ -61,14 +63,37 @@ def hand_over(call: Call, activities: Iterable[Activity]) -> None:
         reader.handed = events[-1].number
         reader.handed_at = call.now
         call.tx.put(reader)
+    watcher = call.tx.get(Watcher.at(events[-1].thread_id, session)) if session else None
+    if watcher and events[-1].number > watcher.handed:
+        watcher.handed = events[-1].number
+        call.tx.put(watcher)
 
 
-def is_unread(call: Call, activity: Activity) -> bool:
-    return activity.number > reader_of(call.tx, activity.thread_id, call.caller.id).handed
+def is_unread(call: Call, event: Activity, session: Session | None) -> bool:
+    """For a session: the event is meant for that session, and has not been handed to it."""
+    if session is None:
+        return event.number > reader_of(call.tx, event.thread_id, call.caller.id).handed
+    watcher = call.tx.get(Watcher.at(event.thread_id, session))
+    if watcher is None or event.number <= watcher.handed:
+        return False
+    responded_to = _responded_to(call, event)
+    return not responded_to or any(reply_rules.may_be_from(post, *session) for post in responded_to)
 
 
-def deliver(call: Call, activity: Activity) -> None:
-    hand_over(call, [activity])
+def _responded_to(call: Call, event: Activity) -> list[Post]:
+    """The posts whose questions it answers or ends. For a plain reply, the last post by an agent before it."""
+    if isinstance(event, RequestEnded):
+        return [call.tx.expect(Post.at(event.thread_id, event.post_seq))]
+    if not isinstance(event, Post) or event.author.kind != "human":
+        return []
+    if places := [place for answer in event.answers if (place := ids.parse_post_id(answer.post_id))]:
+        return [call.tx.expect(Post.at(*place)) for place in places]
+    earlier = log.posts(open_thread(call, event.thread_id), range(event.seq - 1, 0, -1))
+    return list(islice((post for post in earlier if post.author.kind == "agent"), 1))
+
+
+def deliver(call: Call, activity: Activity, session: Session | None) -> None:
+    hand_over(call, [activity], session)
     if isinstance(activity, Post):
         take_from_queue(call, open_thread(call, activity.thread_id), activity)
 

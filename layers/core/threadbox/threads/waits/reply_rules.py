@@ -43,6 +43,11 @@ def is_reply_to(activity: Activity, agent_id: str) -> bool:
     return is_event_for(activity, agent_id)
 
 
+def may_be_from(post: Post, agent_id: str, session_digest: str) -> bool:
+    """Not every way of posting names a session."""
+    return post.author.id == agent_id and post.session in (None, session_digest)
+
+
 def start_in_thread(head: Head, newest_first: Iterable[Activity], waiter_id: str, handed: int) -> Position:
     """With no cursor: at the first reply that the waiter has not read, else after its own last post."""
     own: Position | None = None

@@ -60,6 +60,8 @@ class Watcher(Record):
     thread_id: str
     session: Session
     position: Position
+    handed: int = 0
+    """The latest event that this session was handed. The agent's own mark is shared by all of its sessions."""
 
     @staticmethod
     def partition(thread_id: str) -> str:
