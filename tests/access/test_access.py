@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.actor import OPERATIONS, Actor, thread_ids
 from tests.support.furnishing import PRIVATE, attempt, calls, furnish
+from threadbox.access import permissions
 
 INTRUDERS = [
     "another person",
@@ -118,14 +119,17 @@ def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
 @pytest.mark.parametrize(
     ("check", "who", "noticed"),
     [
-        ("can_read", "another person", "It (shows|reveals)"),
+        ("scopes", "another person", "It (shows|reveals)"),
         ("can_read_file", "a reader", "It reveals that something exists: delete_file"),
         ("require_write", "a reader", "It changed something"),
     ],
 )
 @pytest.mark.slow
 def test_it_notices_when_a_check_is_removed(box, person, agent, monkeypatch, check, who, noticed):
-    monkeypatch.setattr(f"threadbox.access.permissions.{check}", lambda *_: True)
+    def with_everybodys_home(caller, scopes=permissions.scopes, home=person.id):
+        return {home: permissions.Scope(home, "Home", writable=True)} | scopes(caller)
+
+    monkeypatch.setattr(permissions, check, with_everybodys_home if check == "scopes" else lambda *_: True)
 
     with pytest.raises(AssertionError, match=noticed):
         test_nothing_leaks_and_nothing_changes(box, person, agent, who)

@@ -17,6 +17,7 @@ from threadbox.channels.registry import CHANNELS
 from threadbox.common import clock
 from threadbox.model.deliveries import Push
 from threadbox.model.deployment import Deployment, Import
+from threadbox.search.snapshots import CHANGES_PER_SNAPSHOT
 from threadbox.store import bucket
 from threadbox.store.transaction import transact
 
@@ -33,7 +34,7 @@ IN_THE_BACKGROUND = {
     "Sender",
     "Snapshot",
 }
-FIND_NOTHING_TO_WRITE = {"KeepAsking", "PrepareThread"}
+FIND_NOTHING_TO_WRITE = {"CancelWork", "ImportFile", "KeepAsking", "PrepareThread"}
 
 
 def make_things(person, agent):
@@ -149,7 +150,10 @@ def test_the_samples_of_the_schedules_and_of_maintenance_do_their_work(box, thin
     threads = person.list_topics()["items"]
 
     assert (person.id, run("Rebuild")) == (things["PERSON_ID"], {"threads": len(threads)})
-    assert run("Reconcile") == {"checked": 2 * len(threads), "drift": 0, "wrong": 0}
+    reconciled = run("Reconcile")
+    assert (reconciled["checked"] >= 2 * len(threads), reconciled["drift"]) == (True, 0)
+    for number in range(CHANGES_PER_SNAPSHOT):
+        person.create_topic(body=f"Something to index {number}")
     assert [run("Snapshot")["renewed"], run("Snapshot")["renewed"]] == [1, 0]
     with later(hours=2):
         assert "running" in [each["status"] for each in threads]

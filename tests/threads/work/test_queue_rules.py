@@ -1,0 +1,49 @@
+from functools import partial
+
+import pytest
+
+from tests.support.shapes import NOW, post
+from threadbox.model.work import Assignee, Work
+from threadbox.threads.work import queue_rules
+
+
+def assign(name):
+    return partial(queue_rules.assigned, assignee=Assignee(id=name, kind="agent", name=name, person_id="robin"))
+
+
+STEPS = {
+    "input": partial(queue_rules.with_input, post=post()),
+    "claim": lambda work: queue_rules.claimed(work, [post()] * work.queued.count, 60, NOW),
+    "finish": queue_rules.finished,
+    "lapse": queue_rules.lapsed,
+    "cancel": queue_rules.cancelled,
+    "keep": assign("ada"),
+    "reassign": assign("bo"),
+}
+
+
+@pytest.mark.parametrize(
+    ("steps", "queued", "in_the_round"),
+    [
+        ("input input", 2, 0),
+        ("input input claim", 0, 2),
+        ("input claim input", 1, 1),
+        ("input claim input finish", 1, 0),
+        ("input claim input lapse", 2, 0),
+        ("input" + " claim lapse" * 3, 1, 0),
+        ("input" + " claim lapse" * 4, 0, 0),
+        ("input" + " claim lapse" * 3 + " reassign claim lapse", 1, 0),
+        ("input claim input cancel", 0, 0),
+        ("input claim keep", 0, 1),
+        ("input claim input reassign", 2, 0),
+    ],
+)
+def test_where_the_input_is_after(steps, queued, in_the_round):
+    work = STEPS["keep"](Work())
+    for step in steps.split():
+        work = STEPS[step](work)
+
+    assert (work.queued.count if work.queued else 0, work.round.inputs.count if work.round else 0) == (
+        queued,
+        in_the_round,
+    )
