@@ -39,6 +39,7 @@ _templates = Environment(
 )
 _templates.globals |= {
     "static": static_files.url,
+    "icons": static_files.ICONS,
     "agent_clients": AGENT_CLIENTS,
     "pictures": PICTURES,
     "hunks": hunks,

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from pathlib import Path
 
 from threadbox.api.credentials import Event
@@ -26,6 +27,7 @@ FILES = {path.name: path.read_bytes() for path in sorted(_AS_THEY_ARE) if path.s
 # One stylesheet for the browser, from a file for each part of the app.
 FILES["app.css"] = b"\n".join(path.read_bytes() for path in sorted(_FOLDER.with_name("styles").glob("*.css")))
 FILES["app.js"] = joined(_MODULES, "main.js").encode()
+ICONS = frozenset(re.findall(r'<symbol id="(.+?)"', FILES["icons.svg"].decode()))
 VERSION = hashlib.sha256(repr(FILES).encode()).hexdigest()[:10]
 
 

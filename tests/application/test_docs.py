@@ -23,7 +23,7 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_source_files_that_it_names_exist(page):
-    named = re.findall(r"`([a-z_]+/[a-z_/]+\.(?:py|html|js))`", page.read_text(encoding="utf-8"))
+    named = re.findall(r"`([a-z_]+/[a-z_/-]+\.(?:py|html|js))`", page.read_text(encoding="utf-8"))
 
-    roots = [TEMPLATE.root, TEMPLATE.root / "layers/core/threadbox"]
+    roots = [TEMPLATE.root, TEMPLATE.root / "layers/core/threadbox", TEMPLATE.root / "functions/web/static"]
     assert [name for name in named if not any((root / name).exists() for root in roots)] == []

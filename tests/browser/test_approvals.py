@@ -97,7 +97,7 @@ def test_several_are_read_together_and_decided_at_once(open_app, person, agent, 
     assert [person.question(each)["chosen"] for each in [*asked, unseen]] == [["Allow"], [], [], ["Allow"], [], []]
 
 
-def test_keys_decide_a_row_at_once_and_a_card_with_enter(open_app, person, agent):
+def test_a_key_decides_a_row_and_a_card_with_enter(open_app, person, agent):
     first, second = agent.ask_to_run(subject="First"), agent.ask_to_run(subject="Second")
     page = open_app()
     expect(button(row(page, "First"), "Allow")).to_be_enabled()

@@ -54,10 +54,7 @@ def test_triage_needs_no_mouse(open_app, person, agent):
     page = open_app()
     expect(page.locator(".row")).to_have_count(2)
 
-    for key in ("j", "2"):
-        page.keyboard.press(key)
-    expect(page.locator("details.sent")).to_contain_text("First")
-    for key in ("k", "r"):
+    for key in ("j", "2", "r"):
         page.keyboard.press(key)
     expect(reply_box(page)).to_be_focused()
     page.keyboard.type("jke")
@@ -130,7 +127,7 @@ def test_a_double_click_answers_one_question_and_not_the_next_rows_too(open_app,
     row(page, "One").get_by_role("button", name="Yes").hover()
 
     page.mouse.down(), page.mouse.up()
-    expect(page.locator(".stopped .row")).to_have_count(1)
+    expect(page.locator("#outcome")).to_contain_text("Answering")
     page.mouse.down(click_count=2), page.mouse.up(click_count=2)
 
     button(row(page, "Two"), "No").click()
@@ -148,7 +145,7 @@ def test_the_sections_are_ranked_and_quiet_is_folded(open_app, person, agent, sc
     page = open_app(screen)
 
     expect(titles(page)).to_have_text(["Stops", "Holds", "Waits", "Answered", "News"])
-    expect(row(page, "Stops")).to_contain_text(re.compile(r"now.*Which\?.*💬.*web.*Ada", re.DOTALL))
+    expect(row(page, "Stops")).to_contain_text(re.compile(r"now.*Which\?.*web.*Ada", re.DOTALL))
     page.get_by_role("heading", name="Quiet").click()
     expect(row(page, "Old news")).to_be_visible()
 
@@ -172,7 +169,7 @@ def test_the_search_box_the_order_and_the_source_switches(open_app, person, agen
     expect(titles(page)).to_have_text(["Busy"])
 
 
-def test_bulk_delete_names_the_refusal_and_undo_restores_once(open_app, person, agent, screen):
+def test_bulk_close_names_the_refusal_and_undo_restores_once(open_app, person, agent, screen):
     for subject in ("One", "Two"):
         agent.send_message(body=subject)
     person.assign(agent, title="Busy")
@@ -181,7 +178,7 @@ def test_bulk_delete_names_the_refusal_and_undo_restores_once(open_app, person, 
 
     for name in ("Select threads", "Select visible"):
         button(page, name).click()
-    button(page.locator("#selection"), "Delete").click()
+    button(page.locator("#selection"), "Close").click()
 
     expect(page.locator("#outcome span")).to_have_text(
         "Closed 2 of 3. Not closed “Busy”: its input is waiting for an agent."

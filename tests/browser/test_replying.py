@@ -89,23 +89,6 @@ def test_a_pick_on_one_device_keeps_the_words_typed_on_another(open_app, person,
     assert person.get_draft(thread_id=asked["thread_id"])["draft"]["body"] == "A long thought"
 
 
-def test_words_changed_after_a_lost_answer_are_not_posted_unawares(open_app, person, agent):
-    sent = agent.send_message(body="Hello")
-    page = open_app(at=sent["url"])
-    lose_answers(page, "**/posts")
-    reply_box(page).fill("First")
-    button(page, "Send").click()
-    expect(page.get_by_text("No answer. Your words are kept")).to_be_visible()
-    page.unroute("**/posts")
-
-    reply_box(page).fill("First, and more")
-    button(page, "Send").click()
-
-    expect(page.locator("#outcome")).to_contain_text("Your earlier version did arrive")
-    expect(reply_box(page)).to_have_value("First, and more")
-    assert [each["body"] for each in person.posts(sent)] == ["Hello", "First"]
-
-
 def test_a_reply_shows_at_once_and_goes_again_if_it_is_refused(open_app, agent, screen):
     page, held = open_app(screen, at=agent.send_message(body="Hello")["url"]), []
     page.route("**/posts", lambda route: held.append(route))

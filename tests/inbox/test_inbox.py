@@ -216,3 +216,18 @@ def test_a_slow_projector_cannot_bring_back_an_older_row(box, person, agent):
 def test_only_people_have_an_inbox(agent):
     with refused("forbidden"):
         agent.list_inbox()
+
+
+def test_an_answer_from_a_row_reads_only_the_post_that_it_answers(person, agent):
+    alone, followed = agent.ask(), agent.ask()
+    agent.send_message(body="Tell me more", needs_human_input=True, reply_to=followed["post_id"])
+
+    for asked in (alone, followed):
+        person.answer(asked, "Yes", keep_unseen=True)
+
+    assert [(person.section(each), person.row(each)["unseen"]) for each in (alone, followed)] == [
+        ("sent", 0),
+        ("waiting", 1),
+    ]
+    person.reply(followed)
+    assert (person.section(followed), person.row(followed)["unseen"]) == ("sent", 0)

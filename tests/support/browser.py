@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.actor import eventually
+
 UNREAD = re.compile(r"\bunread\b")
 UNSEEN = re.compile(r"\bunseen\b")
 SCREENS = {
@@ -92,3 +94,24 @@ def lose_answers(page, pattern):
 
     page.route(pattern, lose)
     return sent
+
+
+def card(page, prompt):
+    return page.locator(".posts .question", has=page.get_by_text(prompt, exact=True))
+
+
+def tap(page, locator):
+    """By touch where there is a touch screen."""
+    (locator.tap if page.evaluate("navigator.maxTouchPoints") else locator.click)()
+
+
+def holding(page, pattern):
+    """Requests wait in the returned list until the test lets them go."""
+    held = []
+    page.route(pattern, lambda route: held.append(route))
+    return held
+
+
+def until(page, check):
+    """As `eventually`, while the page's routes and events go on being served."""
+    return eventually(lambda: check() or page.wait_for_timeout(30))

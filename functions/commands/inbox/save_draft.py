@@ -9,6 +9,7 @@ from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.common import limits, sizes
+from threadbox.common.errors import Refusal
 from threadbox.threads.load import open_thread
 from threadbox.threads.posts.append import posting_keys
 from threadbox.threads.questions import requests
@@ -23,11 +24,15 @@ class SaveDraft(CommandArguments):
     keep: Annotated[list[Literal["body", "answers"]], ONE_OR_LIST] = Field(
         default=[], description="Leave these as they are saved: another device may have changed them."
     )
+    expected_version: int | None = Field(
+        default=None, ge=0, description="From get_draft. Refuses to replace a newer one."
+    )
 
 
 class DraftSaved(Result):
     thread_id: str
     saved_at: datetime
+    version: int = 0
 
 
 @command(
@@ -41,14 +46,16 @@ def save_draft(call: Call, args: SaveDraft) -> DraftSaved:
     picked = requests.check_picks(call, head, [answer.pick() for answer in args.answers])
     blank = Draft(thread_id=head.thread_id, person_id=call.caller.id, scope_id=head.scope_id, saved_at=call.now)
     draft = call.tx.get_or(blank)
-    draft.saved_at = call.now
+    if args.expected_version not in (None, draft.rev):
+        raise Refusal("version_conflict", "Another device has changed this draft. Read it again.", "expected_version")
+    draft.saved_at, draft.set_aside = call.now, None
     if "body" not in args.keep:
         draft.body = args.body
     if "answers" not in args.keep:
         draft.answers = [answer for _, answer in picked if answer.choices or answer.text]
     sizes.require_fits([draft], limits.POST_BYTES, "body", "Shorten it.")
     call.tx.put(draft)
-    return DraftSaved(thread_id=head.thread_id, saved_at=draft.saved_at)
+    return DraftSaved(thread_id=head.thread_id, saved_at=draft.saved_at, version=draft.rev + 1)
 
 
 handler = http_handler(save_draft)

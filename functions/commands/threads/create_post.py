@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from threadbox.api.arguments import Id
+from threadbox.api.arguments import NOT_FOR_MODELS, Id
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
@@ -23,6 +23,17 @@ class CreatePost(PostArguments):
     assignee: Id | None = Field(default=None, description="An agent's id. The post becomes its queued input.")
     agent_session: Id | None = None
     keep_draft: bool = Field(default=False, description="Leave the person's saved draft as it is.")
+    draft_version: int | None = Field(
+        default=None,
+        ge=0,
+        description="Of the draft that this was written from. A newer draft is left as it is.",
+        json_schema_extra=NOT_FOR_MODELS,
+    )
+    keep_unseen: bool = Field(
+        default=False,
+        description="Count only the posts that it answers as read, and not the rest of the thread.",
+        json_schema_extra=NOT_FOR_MODELS,
+    )
 
 
 class PostCreated(PostResult):
@@ -34,9 +45,13 @@ class PostCreated(PostResult):
 )
 def create_post(call: Call, args: CreatePost) -> PostCreated:
     """Add a post to a thread that you know by id. A closed thread reopens."""
-    content = replace(args.content(args.answers, args.context_id, args.assignee), agent_session=args.agent_session)
+    content = replace(
+        args.content(args.answers, args.context_id, args.assignee),
+        agent_session=args.agent_session,
+        keeps_unseen=args.keep_unseen,
+    )
     head = open_thread(call, args.thread_id)
-    post = append_post(call, head, content, keep_draft=args.keep_draft)
+    post = append_post(call, head, content, keep_draft=args.keep_draft, draft_version=args.draft_version)
     cursor = record_send(call, args.agent_session, head)
     return PostCreated(cursor=str(cursor), post=post_view(call, post), notification=notification_of(call, head, post))
 

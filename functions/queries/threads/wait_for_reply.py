@@ -74,8 +74,8 @@ def _result(call: Call, found: next_event.Found, thread_id: str | None) -> Waite
 
 @query("/api/replies", tool="inbox")
 def wait_for_reply(call: Call, args: WaitForReply) -> Waited:
-    """Wait for a person's reply. Start without a cursor, then pass each result's cursor. Nothing is consumed: the
-    same cursor gives the same reply.
+    """Wait for a person's reply. Start without a cursor, then pass each result's cursor. The same cursor gives
+    the same reply again. A reply that you get is marked as read, and leaves your queued input.
 
     status is replied (see reply.answers and reply.body), dismissed, expired (question.default is yours, not an
     answer), delegated_done, closed, or waiting: call again. Silence is never consent.

@@ -38,7 +38,6 @@ def values(visit: Visit, thread_id: str, around: str | None = None) -> dict[str,
     # Before the posts, so that the count of posts is never ahead of a page that reaches the latest.
     discussion = visit.ask(get_discussion, thread_id=thread_id)
     page = {"thread_id": thread_id, "order": order, "limit": POSTS_PER_PAGE, "around": around}
-    draft = visit.ask(get_draft, thread_id=thread_id).draft
     return {
         **dict(discussion),
         "posts": visit.ask(list_posts, "from", "through", "limit", **page),
@@ -47,7 +46,7 @@ def values(visit: Visit, thread_id: str, around: str | None = None) -> dict[str,
         "subthreads": visit.every(list_subthreads, thread_id=thread_id),
         "branched_from": _branched_from(visit, discussion.thread),
         "may_write": _may_write(visit, discussion.thread),
-        "draft": draft.model_dump(mode="json") if draft else {"body": "", "answers": []},
+        "draft": visit.ask(get_draft, thread_id=thread_id).model_dump(mode="json"),
         "linked_post_id": around,
     }
 

@@ -1,7 +1,7 @@
 // Starts the app.
 
 import "./settings/accounts.js";
-import "./lib/alerts.js";
+import "./alerts.js";
 import "./questions/approvals.js";
 import "./inbox/badge.js";
 import "./lib/changes.js";
@@ -11,14 +11,14 @@ import "./editor/composer.js";
 import "./thread/download.js";
 import "./thread/edit-post.js";
 import "./inbox/filters.js";
-import "./editor/kept-words.js";
+import "./drafts/kept-words.js";
 import "./keys.js";
 import "./thread/looks.js";
 import "./lib/menus.js";
 import "./thread/post-menu.js";
 import "./settings/push.js";
-import "./questions/questions.js";
-import "./editor/reply.js";
+import "./questions/one-tap.js";
+import "./drafts/reply.js";
 import "./thread/seen.js";
 import "./settings/subscriptions.js";
 import "./inbox/triage.js";

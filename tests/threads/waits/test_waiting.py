@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.actor import refused, thread_ids
+from tests.support.times import later
 
 
 @pytest.fixture(params=["thread_id", "agent_session"])
@@ -206,3 +207,12 @@ def test_a_peek_tells_each_session_of_an_agent_only_what_is_meant_for_it(person,
     person.reply(asked)
     agent.read_thread(thread_id=asked["thread_id"], agent_session="B")
     assert unread() == {"A": False, "B": False}
+
+
+def test_a_close_ends_a_wait_only_once_its_time_for_undo_has_passed(person, agent):
+    asked = agent.ask()
+    person.close(asked, undo_seconds=10)
+
+    assert (person.thread(asked)["status"], agent.check(asked)["status"]) == ("closed", "waiting")
+    with later(seconds=11):
+        assert agent.check(asked)["status"] == "closed"

@@ -11,6 +11,7 @@ import { Editor } from "./editor.js";
 import { complain } from "../lib/outcome.js";
 import * as preparation from "./preparation.js";
 import { forget, keep, kept } from "../lib/storage.js";
+import { correct, EARLIER_ARRIVED, sendOnce } from "../drafts/send-once.js";
 import { open } from "../thread/thread.js";
 
 const TITLE_LENGTH = 200;
@@ -53,16 +54,24 @@ async function contextId(place) {
   return draft.context.id;
 }
 
-// A choice is a thread to continue, or else the fields of a new one. Returns the thread's id.
+// A choice is a thread to continue, or else the fields of a new one. Returns what `sendOnce` does.
 async function deliver(form, { threadId, ...prepared }) {
   const message = await Editor.in(form).message();
   const place = { project: draft.project.trim(), group_id: form.dataset.scope };
   const context = await contextId(place);
-  change(form, { requestId: draft.requestId ?? newRequestId() });
-  const post = { ...message, assignee: draft.assignee, context_id: context, request_id: draft.requestId };
-  if (threadId) return (await command(`/api/threads/${threadId}/continue`, post)).post.thread_id;
+  const post = { ...message, assignee: draft.assignee, context_id: context };
   const tags = "memory" in form.dataset ? ["memory"] : [];
-  return (await command("/api/topics", { ...post, ...place, ...prepared, tags })).thread.thread_id;
+  const [path, body] = threadId ? [`/api/threads/${threadId}/continue`, post] : ["/api/topics", { ...post, ...place, ...prepared, tags }];
+  return draft.earlier ? correct(draft.earlier, message) : sendOnce(path, body, draft.unanswered, (unanswered) => change(form, { unanswered }));
+}
+
+function showEarlier(form) {
+  const startAnother = () => {
+    change(form, { earlier: undefined });
+    showEarlier(form);
+    return send(form);
+  };
+  Editor.in(form).offer(draft.earlier && EARLIER_ARRIVED, { "Send as a new thread": startAnother });
 }
 
 async function sendAs(form, choice) {
@@ -71,26 +80,29 @@ async function sendAs(form, choice) {
   change(form, { choice });
   form.ariaBusy = Editor.in(form).text.readOnly = true;
   const { body } = draft;
-  let threadId;
+  let sent;
   try {
-    threadId = await deliver(form, choice);
+    sent = await deliver(form, choice);
   } catch (error) {
     if (error instanceof Unanswered) return complain(`${error.reason ?? "No answer."} Your words are kept: sending them again is safe.`);
     change(form, { choice: undefined });
     if (choice.threadId && THREAD_IS_GONE.includes(error.code)) preparation.withdrawSuggestion(form);
-    if (error.code !== "request_id_reused") throw error;
-    change(form, { requestId: undefined });
-    return complain("Your earlier version did arrive. Send again to post this one as well.");
+    throw error;
   } finally {
     form.ariaBusy = null;
     Editor.in(form).text.readOnly = false;
   }
+  if (sent.earlier) {
+    change(form, { choice: {}, earlier: { post_id: sent.earlier.post_id, current_revision_id: sent.earlier.current_revision_id } });
+    return showEarlier(form);
+  }
+  Editor.in(form).uploads.discard();
   // The composer may have been closed meanwhile, and opened for another message.
   if (form.isConnected || draft.body === body) forget(draftName(form));
-  else keep(draftName(form), (draft = { ...draft, requestId: undefined }));
+  else keep(draftName(form), (draft = { ...draft, earlier: undefined }));
   form.closest("dialog").close();
   announce("acted", { movesRows: true });
-  await open(`/app/threads/${threadId}`);
+  await open(`/app/threads/${sent.post.thread_id}`);
 }
 
 async function send(form) {
@@ -98,7 +110,7 @@ async function send(form) {
   chooseContext(form);
   change(form);
   if (!draft.body.trim() && Editor.in(form).uploads.empty) return complain("Write something, or attach a file.");
-  if (draft.choice || !draft.body.trim() || !preparation.prepares(form)) return sendAs(form, draft.choice ?? {});
+  if (draft.choice || draft.earlier || !draft.body.trim() || !preparation.prepares(form)) return sendAs(form, draft.choice ?? {});
   const state = preparation.stateOf(form);
   if (state === "proposed") return sendAs(form, preparation.proposed(form));
   if (state === "skippable") return sendAs(form, {});
@@ -120,7 +132,8 @@ define({
     const form = one("form", await showRendered("/app/fragments/composer", { in: tab, scope, project }));
     const earlier = kept(draftName(form));
     draft = earlier?.body || earlier?.attachments.length ? earlier : {};
-    Editor.in(form).value = draft;
+    Editor.in(form).take(draftName(form), draft);
+    showEarlier(form);
     for (const name of ["project", "assignee"]) if (name in draft) form.elements[name].value = draft[name];
     showContext(form);
     form.addEventListener("input", ({ target }) => edited(form, target));

@@ -1,8 +1,9 @@
 // An editor's files: picked, pasted or dropped, each uploaded at once.
 
-import { command, Refusal, Unanswered } from "../lib/api.js";
+import { command, newRequestId, Refusal, Unanswered } from "../lib/api.js";
 import { chip } from "./chips.js";
 import { make, one } from "../lib/dom.js";
+import { forgetFile, keepFile, keptFiles } from "../drafts/kept-files.js";
 
 // fetch reports no progress for an upload.
 function put({ upload_url: url, upload_headers: headers }, file, progress) {
@@ -18,6 +19,7 @@ function put({ upload_url: url, upload_headers: headers }, file, progress) {
 
 export class Uploads {
   #files = [];
+  #draftName;
 
   constructor(editor) {
     this.editor = editor;
@@ -43,7 +45,16 @@ export class Uploads {
   }
 
   set done(attachments) {
-    this.#files = attachments.map((each) => ({ ...each }));
+    this.#files = [...attachments.map((each) => ({ ...each })), ...this.#files.filter((each) => !each.file_id)];
+  }
+
+  async resume(draftName) {
+    this.#draftName = draftName;
+    for (const { id, file } of await keptFiles(draftName)) if (!this.#files.some((each) => each.id === id)) this.#add(file, id);
+  }
+
+  discard() {
+    for (const { id } of this.#files.splice(0)) if (id) forgetFile(id);
   }
 
   get empty() {
@@ -64,9 +75,10 @@ export class Uploads {
     });
   }
 
-  #add(file) {
+  #add(file, id = newRequestId()) {
+    keepFile(this.#draftName, id, file);
     const progress = make("progress", { value: 0, ariaLabel: `Uploading ${file.name}` });
-    this.#files.push({ file, progress, name: file.name, media_type: file.type || "application/octet-stream", size: file.size });
+    this.#files.push({ id, file, progress, name: file.name, media_type: file.type || "application/octet-stream", size: file.size });
     this.#start(this.#files.at(-1));
   }
 
@@ -82,9 +94,12 @@ export class Uploads {
     const made = await command("/api/files", { name: each.name, media_type: each.media_type, size: each.size });
     await put(made, each.file, each.progress);
     each.file_id = made.file_id;
+    // An editor that has left the page tells no draft of it, so the next one uploads it again.
+    if (this.editor.element.isConnected) forgetFile(each.id);
   }
 
   #remove(file) {
+    if (file.id) forgetFile(file.id);
     this.#files = this.#files.filter((each) => each !== file);
     this.editor.text.focus();
     this.editor.changed();

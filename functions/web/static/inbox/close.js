@@ -12,6 +12,7 @@ import { leaveIfAmong, openThread } from "../thread/thread.js";
 import { offerUndo } from "../lib/undo.js";
 
 const BATCH = 100;
+const UNDO_SECONDS = 10;
 const MOST_NAMED = 3;
 const REASONS = {
   not_found: "it is no longer there",
@@ -27,9 +28,9 @@ const REASONS = {
 };
 
 // What earlier batches did is in `results` even if a later one fails.
-async function inBatches(path, name, items, results) {
+async function inBatches(path, name, items, results, more) {
   for (let start = 0; start < items.length; start += BATCH) {
-    results.push(...(await command(path, { [name]: items.slice(start, start + BATCH) })).results);
+    results.push(...(await command(path, { [name]: items.slice(start, start + BATCH), ...more })).results);
   }
 }
 
@@ -51,15 +52,16 @@ async function close(element) {
   stopSelecting();
 
   const results = [];
-  const closing = inBatches("/api/threads/close", "thread_ids", ids, results);
+  const closing = inBatches("/api/threads/close", "thread_ids", ids, results, { undo_seconds: UNDO_SECONDS });
   const closures = () => results.filter((each) => each.receipt).map(({ thread_id, receipt }) => ({ thread_id, ...receipt }));
   // Offered at once, so that Z straight after E undoes it.
-  offerUndo(async () => undo({ closed: await closing.then(closures, closures), titles }));
+  const withdrawUndo = offerUndo(async () => undo({ closed: await closing.then(closures, closures), titles }));
   // In the inbox, a thread that somebody else closed only loses its row.
   const gone = (each) => each.receipt || (tab === "inbox" && each.reason === "already_closed");
   try {
     await closing;
   } finally {
+    if (!closures().length) withdrawUndo();
     putBack(ids.filter((id) => !results.some((each) => each.thread_id === id && gone(each))));
     announce("acted", { movesRows: true });
   }
@@ -73,7 +75,7 @@ async function close(element) {
 }
 
 async function undo(last) {
-  if (!last.closed.length) return;
+  if (!last.closed.length) return report("That was not closed, so there is nothing to undo.");
   const ids = last.closed.map((each) => each.thread_id);
   const results = [];
   putBack(ids);

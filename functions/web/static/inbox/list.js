@@ -1,12 +1,13 @@
 // Keeps the list up to date without moving rows under the person's pointer or keys.
 
 import { define } from "../lib/actions.js";
-import { all, announce, one, swapLiveParts, when } from "../lib/dom.js";
-import { watchMore } from "../lib/more.js";
+import { all, announce, one, when } from "../lib/dom.js";
+import { swapLiveParts } from "../lib/in-place.js";
+import { watchMore } from "../lib/show-more.js";
 import { foldLike, loadList } from "./pages.js";
-import { focusCurrent, keepOut, markCurrent } from "./rows.js";
+import { currentRow, focusCurrent, keepOut, markCurrent } from "./rows.js";
 
-const HOLD_AFTER_KEY = 4000;
+const HOLD_AFTER_KEY = 4500;
 const OWN_CHANGE_WINDOW = 1500;
 
 const pane = one(".list-pane");
@@ -27,7 +28,7 @@ export async function refreshList({ anew = false } = {}) {
   if (thisLoad !== latestLoad) return;
   swapLiveParts(fresh);
   held = one("#rows", fresh);
-  if (filtersChanged || !working() || !one(".row") || performance.now() - actedAt < OWN_CHANGE_WINDOW) release();
+  if (filtersChanged || !working() || !one(".row") || performance.now() - actedAt < OWN_CHANGE_WINDOW) releaseRows();
   else offerArrivals();
 }
 
@@ -43,15 +44,21 @@ function offerArrivals() {
     if (!old || (unread && old.dataset.latest !== row.dataset.latest)) count++;
     old?.classList.toggle("unread", unread);
   }
+  // A row that holds still must not offer to answer what has ended. Its buttons stay, so that nothing moves.
+  for (const place of all("#rows [data-post]")) {
+    const { post, key } = place.dataset;
+    place.toggleAttribute("data-ended", !all("[data-post]", held).some(({ dataset }) => dataset.post === post && dataset.key === key));
+  }
+  announce("rows-checked");
   arrivals.textContent = `${count} new`;
   arrivals.hidden = !count;
 }
 
-function release() {
+export function releaseRows() {
   if (!held) return;
   const old = one("#rows");
   const { scrollTop } = old;
-  const hadFocus = old.contains(document.activeElement);
+  const [hadFocus, wasFiltered] = [old.contains(document.activeElement), filtersChanged];
   if (!filtersChanged) foldLike(old, held);
   keepOut(held);
   old.replaceWith(held);
@@ -60,14 +67,15 @@ function release() {
   held = undefined;
   filtersChanged = false;
   arrivals.hidden = true;
-  markCurrent();
+  markCurrent(undefined, { byThemselves: false });
   if (hadFocus) focusCurrent();
+  else if (wasFiltered) currentRow()?.scrollIntoView({ block: "nearest" });
   announce("rows-shown");
 }
 
-export function holdForKeys() {
+export function holdRows() {
   keyedAt = performance.now();
-  setTimeout(() => working() || release(), HOLD_AFTER_KEY + 50);
+  setTimeout(() => working() || releaseRows(), HOLD_AFTER_KEY + 50);
 }
 
 if (pane) {
@@ -75,14 +83,14 @@ if (pane) {
   pane.addEventListener("pointermove", (event) => (pointerInside = event.pointerType === "mouse"));
   pane.addEventListener("pointerleave", () => {
     pointerInside = false;
-    if (!working()) release();
+    if (!working()) releaseRows();
   });
-  pane.addEventListener("touchstart", holdForKeys, { passive: true });
+  pane.addEventListener("touchstart", holdRows, { passive: true });
   when("changed", refresh);
   when("acted", ({ movesRows }) => movesRows && (actedAt = performance.now()));
-  when("selection-ended", () => working() || release());
+  when("selection-ended", () => working() || releaseRows());
   // What was held lacks the page that has just been added.
   when("rows-shown", () => held && refresh());
 }
 
-define({ "show-arrivals": release });
+define({ "show-arrivals": releaseRows });

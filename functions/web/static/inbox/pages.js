@@ -4,7 +4,7 @@ import { define } from "../lib/actions.js";
 import { parameters, tab } from "../lib/address.js";
 import { fragment } from "../lib/api.js";
 import { all, announce, one } from "../lib/dom.js";
-import { loadMore } from "../lib/more.js";
+import { loadMore } from "../lib/show-more.js";
 
 const load = (more) => fragment("/app/fragments/list", { ...parameters(), in: tab, ...more });
 const sectionIn = (root, { dataset }) => one(`[data-section="${CSS.escape(dataset.section)}"]`, root);

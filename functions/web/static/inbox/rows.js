@@ -1,6 +1,6 @@
 // Which row is current, moving between rows, and taking rows out ahead of the server.
 
-import { all, one } from "../lib/dom.js";
+import { all, announce, one } from "../lib/dom.js";
 
 // The list is projected a moment after a command. Until then a refresh would bring the row back.
 const PROJECTED_WITHIN = 4000;
@@ -15,13 +15,14 @@ export const shownRows = () => all(".row:not([hidden])").filter((row) => !row.cl
 export const titleOf = (threadId) => rowOf(threadId)?.querySelector(".title").textContent;
 
 // Search results have a row for each post, so a thread's id alone does not name one.
-export function markCurrent({ thread, id } = current) {
+export function markCurrent({ thread, id } = current, { byThemselves = true } = {}) {
   current = { thread, id };
   one(".row.current")?.classList.remove("current");
   const rows = all(".row").filter((row) => row.dataset.thread === thread);
   (rows.find((row) => row.dataset.id === id) ?? rows[0])?.classList.add("current");
   const index = shownRows().indexOf(currentRow());
   if (index >= 0) lastIndex = index;
+  announce("cursor-moved", { byThemselves });
 }
 
 export function focusCurrent() {

@@ -18,6 +18,7 @@ function show(active = selecting()) {
   pane.classList.toggle("selecting", active);
   one("#selection").hidden = !active;
   one('#selection [role="status"]').textContent = `${selected.size} selected`;
+  announce("selection-changed");
 }
 
 export function toggle(row) {

@@ -10,13 +10,17 @@ import { putBack, rowOf, takeOut } from "./rows.js";
 import { stopSelecting, targets } from "./selection.js";
 import { leaveIfAmong } from "../thread/thread.js";
 import { long, onClock, whenClockShows } from "../lib/times.js";
-import { offerUndo } from "../lib/undo.js";
+import { noUndo, offerUndo } from "../lib/undo.js";
 
 const MORNING = 9;
+const DAY_STARTS_AT = 5;
 let snoozing = [];
 
+// Whoever is still up at two has not reached tomorrow yet.
+const today = () => new Date(onClock(new Date()).getTime() - DAY_STARTS_AT * 3_600_000);
+
 function morningIn(days) {
-  const wall = onClock(new Date());
+  const wall = today();
   wall.setUTCDate(wall.getUTCDate() + days);
   wall.setUTCHours(MORNING, 0, 0, 0);
   return whenClockShows(wall);
@@ -25,7 +29,7 @@ function morningIn(days) {
 const UNTIL = {
   hours: () => new Date(Date.now() + 3 * 3_600_000),
   tomorrow: () => morningIn(1),
-  monday: () => morningIn((8 - onClock(new Date()).getUTCDay()) % 7 || 7),
+  monday: () => morningIn((8 - today().getUTCDay()) % 7 || 7),
 };
 
 async function forEachThread(ids, send, rollBack) {
@@ -62,12 +66,13 @@ define({
     one("#snooze").close();
     const ids = snoozing;
     const sending = snooze(ids, until);
-    offerUndo(async () => {
+    const withdrawUndo = offerUndo(async () => {
       await sending;
       putBack(ids);
       await forEachThread(ids, (id) => command(`/api/inbox/threads/${id}/snooze`), takeOut);
       report("Woken.");
     });
+    sending.catch(withdrawUndo);
     await sending;
     report(`Snoozed until ${long(until)}.`, { undoable: true });
   },
@@ -77,6 +82,7 @@ define({
     const read = ids.filter((id) => !rowOf(id)?.matches(".unread"));
     const rollBack = (left) => showUnread(left.filter((id) => read.includes(id)), false);
     showUnread(ids, true);
+    if (ids.length) noUndo("To take back Mark unread, open the thread.");
     return forEachThread(ids, (id) => command(`/api/inbox/threads/${id}/unread`), rollBack);
   },
   async "mark-topic-read"(button) {

@@ -1,6 +1,6 @@
 // Connects data-action, data-submit and data-change to named actions, so swapped-in fragments need no wiring.
 
-import { complain } from "./outcome.js";
+import { complain, withdrawComplaint } from "./outcome.js";
 
 const actions = new Map();
 const submitting = new WeakSet();
@@ -26,6 +26,7 @@ for (const [type, attribute] of [["click", "action"], ["submit", "submit"], ["ch
     event.preventDefault();
     // By a double-click's second click another row may be under the pointer, and must not be answered too.
     if (type === "click" && event.detail > 1) return;
+    withdrawComplaint();
     if (type !== "submit") return run(element.dataset[attribute], element);
     if (submitting.has(element)) return;
     submitting.add(element);

@@ -12,11 +12,11 @@ let filters = parameters();
 
 export function change(values) {
   filters = { ...parameters(), ...values };
-  history.replaceState(null, "", withQuery(location.pathname, filters));
+  history.replaceState(history.state, "", withQuery(location.pathname, filters));
 }
 
 // Back and Forward move between threads. The list keeps its filters, so the address must too.
-export const keepFilters = () => history.replaceState(null, "", withQuery(location.pathname, { ...filters, in: parameters().in }));
+export const keepFilters = () => history.replaceState(history.state, "", withQuery(location.pathname, { ...filters, in: parameters().in }));
 
 export const ofList = () => withQuery(tab === "inbox" ? "/app" : `/app/${tab}`, { ...parameters(), in: "" });
 export const beside = (path) => withQuery(path, { ...parameters(), in: tab });

@@ -8,12 +8,35 @@ const RETRY_PAUSES = [300, 1200];
 const TIMEOUT = 20_000;
 const SAME_ACTION_WITHIN = 120_000;
 
+const FIELDS = { body: "The text", attachment_ids: "Files", answers: "Answer", until: "The time", url: "The address" };
+
+// The server words its errors for agents, which know its arguments and operations by name.
+function plainly(message, field = "") {
+  const name = field.split(".").findLast((each) => Number.isNaN(Number(each))) ?? "";
+  const label = FIELDS[name] ?? name.replace(/_ids?$/, "").replaceAll("_", " ");
+  const words = (field && message.startsWith(`${field}: `) ? label + message.slice(field.length) : message)
+    .replace(/ Check [\w. ]+\.$| with the same request_id|, at lifecycle_version \d+/, "")
+    .replace(/^There is no such (.+?)\./, "That $1 is no longer there.")
+    .replace(/(?<![\w“"/.-])[a-z]+(?:_[a-z]+)+(?![\w”"/-]|\.\w)/g, (word) => word.replace(/_ids?$/, "").replaceAll("_", " "));
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+// A proxy or a captive portal may answer in Threadbox's place.
+function errorIn(text) {
+  try {
+    const { error } = JSON.parse(text);
+    return typeof error.message === "string" ? error : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export class Refusal extends Error {
   expected = true;
 
-  constructor({ code, message }) {
-    super(message);
-    this.code = code;
+  constructor({ code, message, field }) {
+    super(plainly(message, field));
+    Object.assign(this, { code, field });
   }
 }
 
@@ -30,8 +53,8 @@ export class Unanswered extends Error {
 // randomUUID needs HTTPS, and a phone may reach a laptop without it.
 export const newRequestId = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
 
-async function request(url, body) {
-  const sending = body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+async function request(url, body, keepalive) {
+  const sending = body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body), keepalive };
   let response, text;
   try {
     response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT), ...sending });
@@ -40,13 +63,14 @@ async function request(url, body) {
     throw new Unanswered();
   }
   if (response.status === 401) location.reload();
-  if (response.status >= 500 || response.status === 429) throw new Unanswered(text.startsWith('{"error"') ? JSON.parse(text).error.message : undefined);
-  if (!response.ok) throw new Refusal(JSON.parse(text).error);
-  return text;
+  if (response.ok) return text;
+  const error = errorIn(text);
+  if (response.status >= 500 || response.status === 429) throw new Unanswered(error && plainly(error.message));
+  throw new Refusal(error ?? { code: "in_between", message: `Something between you and Threadbox refused this, with the status ${response.status}.` });
 }
 
 export const query = async (path, parameters) => JSON.parse(await request(withQuery(path, parameters)));
-export const post = async (path, body) => JSON.parse(await request(path, body));
+export const post = async (path, body, keepalive) => JSON.parse(await request(path, body, keepalive));
 
 export async function every(path, parameters) {
   const { items, next_cursor: cursor } = await query(path, { limit: 100, ...parameters });
@@ -63,7 +87,8 @@ export async function fragment(path, parameters, body) {
 // Retries carry the same request id, so they cannot do anything twice. So does the person's own next try.
 const unanswered = new Map();
 
-export async function command(path, body = {}) {
+// With keepalive the browser sends it even if the page closes.
+export async function command(path, body = {}, { keepalive } = {}) {
   const action = JSON.stringify([path, body]);
   const keyed = { request_id: unanswered.get(action) ?? newRequestId(), ...body };
   unanswered.delete(action);
@@ -71,7 +96,7 @@ export async function command(path, body = {}) {
   for (const milliseconds of [0, ...RETRY_PAUSES]) {
     if (milliseconds) await pause(milliseconds);
     try {
-      return await post(path, keyed);
+      return await post(path, keyed, keepalive);
     } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
       failure = error;

@@ -29,6 +29,12 @@ export async function copy(text) {
 }
 
 define({
+  enlarge(button) {
+    const { src, alt } = one("img", button);
+    Object.assign(one("#picture img"), { src, alt });
+    one("#picture-title").textContent = alt;
+    show(one("#picture"));
+  },
   help: () => show(one("#help")),
   "dismiss-dialog": (button) => button.closest("dialog").close(),
   async copy(button) {

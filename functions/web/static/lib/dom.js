@@ -15,19 +15,20 @@ export function make(tag, properties = {}, ...children) {
 export const announce = (name, detail = {}) => document.dispatchEvent(new CustomEvent(`threadbox:${name}`, { detail }));
 export const when = (name, listener) => document.addEventListener(`threadbox:${name}`, (event) => listener(event.detail));
 
-// The server stamps a part with a digest of what it shows. Parts that are the same keep their focus and state.
-export function swapLiveParts(fresh) {
-  for (const arrived of all("[data-live]", fresh)) {
-    const shown = document.getElementById(arrived.id);
-    if (!shown || shown.dataset.live === arrived.dataset.live || shown.matches("select:focus")) continue;
-    const focused = all("a, button, input", shown).indexOf(document.activeElement);
-    shown.replaceWith(arrived);
-    all("a, button, input", arrived)[focused]?.focus({ preventScroll: true });
-  }
-}
-
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 export const counted = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 
 // Enter may be confirming an input method's choice. Safari reports that only through the old key code.
 export const composing = (event) => event.isComposing || event.keyCode === 229;
+
+// In pixels, how much of an element's height shows in whatever scrolls it.
+export function shownOf(element, scroller) {
+  const [own, pane] = [element, scroller].map((each) => each.getBoundingClientRect());
+  return Math.max(0, Math.min(own.bottom, pane.bottom) - Math.max(own.top, pane.top));
+}
+
+// Half of it, or for a long one half of the pane.
+export function mostlyShown(element, scroller) {
+  const shown = shownOf(element, scroller);
+  return shown > 0 && shown >= Math.min(element.offsetHeight, scroller.clientHeight) / 2;
+}

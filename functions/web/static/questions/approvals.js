@@ -1,12 +1,12 @@
-// Allowing and denying: one approval from its card or its row, or several that are reviewed together.
+// Reading approvals whole in a dialog, and deciding them together.
 
 import { define } from "../lib/actions.js";
 import { command } from "../lib/api.js";
-import { isArmed } from "./steady-buttons.js";
+import { isSteady } from "./steady-buttons.js";
 import { showRendered } from "../lib/dialogs.js";
 import { all, announce, counted, one, when } from "../lib/dom.js";
 import { report } from "../lib/outcome.js";
-import { whileDisabled } from "./questions.js";
+import { noUndo } from "../lib/undo.js";
 import { stopSelecting, targets } from "../inbox/selection.js";
 
 const MOST_REVIEWED = 100;
@@ -17,7 +17,7 @@ const ticked = (dialog) => all(".approval", dialog).filter((approval) => one(":c
 
 function send(approval, choice, text) {
   const answers = [{ post_id: approval.dataset.post, key: approval.dataset.key, choices: [choice], text }];
-  return command(`/api/threads/${approval.closest("[data-thread]").dataset.thread}/posts`, { answers, keep_draft: true });
+  return command(`/api/threads/${approval.closest("[data-thread]").dataset.thread}/posts`, { answers, keep_draft: true, keep_unseen: true });
 }
 
 function showCount(dialog) {
@@ -43,6 +43,7 @@ async function decideReviewed(button) {
     }
   }
   stopSelecting();
+  if (done) noUndo("Those decisions have been sent, and cannot be undone.");
   if (done === chosen.length) {
     dialog.close();
     return report(chosen.length > 1 ? `${doneBy(button)} ${counted(done, "request")}` : doneBy(button));
@@ -52,16 +53,8 @@ async function decideReviewed(button) {
 }
 
 define({
-  decide(button) {
-    if (!isArmed(button)) return;
-    const approval = button.closest(".approval");
-    return whileDisabled(all('[data-action="decide"]', approval), async () => {
-      await send(approval, button.value, one(".own-words input", approval)?.value);
-      report(doneBy(button));
-    });
-  },
   async "decide-reviewed"(button) {
-    if (!isArmed(button)) return;
+    if (!isSteady(button)) return;
     const footer = button.closest("footer");
     footer.inert = true;
     await decideReviewed(button);

@@ -2,17 +2,22 @@
 
 import { all, one } from "../lib/dom.js";
 
+const cards = (root, state) => all(`.posts .question:${state}`, root);
 const isFor = (card) => (answer) => answer.post_id === card.dataset.post && answer.key === card.dataset.key;
 
+export const answerTo = (card, draft) => draft.answers.find(isFor(card));
+export const endedAnswers = (thread, draft) => draft.answers.filter((answer) => cards(thread, "disabled").some((card) => isFor(card)(answer)));
+
+export function wasSent(thread, { post_id: post, key, text }) {
+  return one(`[data-answers="${CSS.escape(`${post}/${key}`)}"] p`, thread)?.textContent.trim() === text.trim();
+}
+
 export function showPicks(thread, draft) {
-  const ended = all(".question:disabled", thread);
-  const live = draft.answers.filter((answer) => !ended.some((card) => isFor(card)(answer)));
-  if (live.length < draft.answers.length && !draft.uncertain) draft.change({ answers: live });
-  for (const card of all(".question:enabled", thread)) {
-    const answer = draft.answers.find(isFor(card));
+  for (const card of cards(thread, "enabled")) {
+    const answer = answerTo(card, draft);
     for (const option of all(".option input", card)) option.checked = answer?.choices.includes(option.value) ?? false;
     const words = one(".own-words input", card);
-    if (words !== document.activeElement) words.value = answer?.text ?? "";
+    if (words.value.trim() !== (answer?.text ?? "").trim()) words.value = answer?.text ?? "";
   }
 }
 
@@ -26,7 +31,7 @@ export function readPicks(card, draft) {
 
 // A second click takes a pick back, which radio buttons do not do by themselves.
 export function takeBack(radio, draft) {
-  if (!draft.answers.find(isFor(radio.closest(".question")))?.choices.includes(radio.value)) return;
+  if (!answerTo(radio.closest(".question"), draft)?.choices.includes(radio.value)) return;
   radio.checked = false;
   radio.dispatchEvent(new Event("input", { bubbles: true }));
 }

@@ -1,34 +1,37 @@
-// A button that allows works only once it has stood still for a moment, so a tap meant for its forerunner misses it.
+// A button that answers at once works only when it has stood still for a moment, so a tap meant for another misses it.
 
 import { all, when } from "../lib/dom.js";
 
-const ARMED_AFTER = 600;
-let places = new Map();
+export const STEADY_AFTER = 600;
+let places;
 
 const scrollerAround = (button) => button.closest("#rows, .scroller, dialog");
-const nameOf = (button) => [scrollerAround(button).id, ...Object.values(button.closest(".approval")?.dataset ?? {}), button.value].join();
 
-// Scrolling is the person's own doing, so the place is measured within whatever scrolls.
-function placeOf(button) {
-  const scroller = scrollerAround(button);
-  return Math.round(button.getBoundingClientRect().top - scroller.getBoundingClientRect().top + scroller.scrollTop);
+function nameOf(button) {
+  const { post, key } = button.closest("[data-post]")?.dataset ?? {};
+  return [scrollerAround(button).id, post, key, button.value].join();
 }
 
-function arm() {
+// Scrolling is the person's own doing, so it does not count as moving.
+const placeOf = (button) => Math.round(button.getBoundingClientRect().top + scrollerAround(button).scrollTop);
+
+function measure() {
   const [before, now] = [places, performance.now()];
   places = new Map();
-  for (const button of all("[data-allows]").filter((each) => each.offsetParent && !document.hidden)) {
-    const [known, top] = [before.get(nameOf(button)), placeOf(button)];
-    const since = known?.top === top ? known.since : now;
+  for (const button of all("[data-one-tap]").filter((each) => each.offsetParent && !document.hidden)) {
+    const [known, top] = [before?.get(nameOf(button)), placeOf(button)];
+    const cameWithThePage = !before && !button.matches("[data-allows]");
+    const since = known && Math.abs(known.top - top) <= 1 ? known.since : cameWithThePage ? -Infinity : now;
     places.set(nameOf(button), { top, since });
-    button.ariaDisabled = now - since < ARMED_AFTER ? "true" : null;
+    button.ariaDisabled = now - since < STEADY_AFTER ? "true" : null;
   }
 }
 
-export function isArmed(button) {
-  arm();
+export function isSteady(button) {
+  measure();
   return !button.ariaDisabled;
 }
 
-setInterval(arm, 100);
-for (const change of ["rows-shown", "posts-shown"]) when(change, arm);
+measure();
+setInterval(measure, 100);
+for (const change of ["rows-shown", "posts-shown", "opened"]) when(change, measure);

@@ -21,7 +21,7 @@ async function openPost(address) {
 
 async function answer({ title, tag, data }, index) {
   const answers = [{ post_id: data.post_id, key: data.key, choices: [data.labels[index]] }];
-  const body = JSON.stringify({ answers, keep_draft: true, request_id: `push/${data.activity_id}/${index}` });
+  const body = JSON.stringify({ answers, keep_draft: true, keep_unseen: true, request_id: `push/${data.activity_id}/${index}` });
   let problem = "Threadbox did not answer. Open the question to check.";
   try {
     const response = await fetch(`/api/threads/${data.thread_id}/posts`, { method: "POST", headers: { "content-type": "application/json" }, body });

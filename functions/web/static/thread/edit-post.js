@@ -1,4 +1,4 @@
-// Editing one's own post.
+// Editing one's own post. An edit stays in this browser until it is saved or discarded.
 
 import { define } from "../lib/actions.js";
 import { command, fragment, query } from "../lib/api.js";
@@ -11,7 +11,7 @@ import { forget, keep, kept } from "../lib/storage.js";
 import { openThread } from "./thread.js";
 
 const postOf = (form) => JSON.parse(form.dataset.post);
-const draftName = (form) => `edit/${postOf(form).current_revision_id}`;
+const draftName = (form) => `edit/${postOf(form).post_id}`;
 
 async function showChanges(form) {
   const { body, mentions, attachments } = Editor.in(form).value;
@@ -19,16 +19,31 @@ async function showChanges(form) {
   part("preview", form).replaceChildren(await fragment(`/app/fragments/posts/${postOf(form).post_id}/preview`, {}, edited));
 }
 
+async function showConflict(form) {
+  await showChanges(form);
+  complain("This post was edited elsewhere. Below is what saving again would change. Discard keeps the other version.");
+}
+
+function finish(form) {
+  forget(draftName(form));
+  Editor.in(form).clear();
+  form.closest("dialog").close();
+}
+
 define({
   async edit(button) {
     const form = one("form", await showRendered(`/app/fragments/posts/${button.closest(".post").dataset.post}/editor`));
-    Editor.in(form).value = kept(draftName(form)) ?? postOf(form);
+    const earlier = kept(draftName(form));
+    const from = earlier?.from ?? postOf(form).current_revision_id;
+    Editor.in(form).take(draftName(form), earlier ?? postOf(form));
     form.addEventListener("input", () => {
-      keep(draftName(form), Editor.in(form).value);
+      keep(draftName(form), { ...Editor.in(form).value, from });
       part("preview", form).replaceChildren();
     });
+    if (from !== postOf(form).current_revision_id) await showConflict(form);
   },
   "preview-changes": (button) => showChanges(button.form),
+  "discard-edit": (button) => finish(button.form),
   async "save-edit"(form) {
     const { post_id: postId, current_revision_id: revision } = postOf(form);
     const message = await Editor.in(form).message();
@@ -37,12 +52,12 @@ define({
     } catch (error) {
       if (error.code !== "revision_conflict") throw error;
       form.dataset.post = JSON.stringify((await query(`/api/posts/${postId}`)).post);
-      await showChanges(form);
-      return complain("This post was edited elsewhere. Below is what saving again would change.");
+      return showConflict(form);
     }
-    forget(draftName(form));
-    form.closest("dialog").close();
+    // Words that were typed while it was on its way are an edit of their own.
+    if (Editor.in(form).value.body === message.body) finish(form);
+    else form.dataset.post = JSON.stringify((await query(`/api/posts/${postId}`)).post);
     announce("acted");
-    await refreshPosts(openThread());
+    if (openThread()) await refreshPosts(openThread());
   },
 });

@@ -22,12 +22,16 @@ export function goTo(post) {
   post.scrollIntoView({ block: post.offsetHeight > post.closest(".scroller").clientHeight ? "start" : "center" });
 }
 
+export function firstInView(thread) {
+  const edge = scrollerOf(thread).getBoundingClientRect().top;
+  return all(".post[data-seq]", thread).find((post) => post.getBoundingClientRect().bottom > edge);
+}
+
 // Safari has no scroll anchoring of its own, so it is done here for every browser.
 export function keepingPosition(thread, change) {
   const scroller = scrollerOf(thread);
-  const edge = scroller.getBoundingClientRect().top;
-  const anchor = all(".post[data-seq]", thread).find((post) => post.getBoundingClientRect().bottom > edge);
+  const anchor = one(".target", thread) ?? firstInView(thread);
   const before = anchor?.getBoundingClientRect().top;
   change();
-  if (anchor) scroller.scrollTop += postAt(thread, anchor.dataset.seq).getBoundingClientRect().top - before;
+  if (anchor?.isConnected) scroller.scrollTop += anchor.getBoundingClientRect().top - before;
 }

@@ -2,8 +2,9 @@
 
 import { define } from "../lib/actions.js";
 import { fragment } from "../lib/api.js";
-import { all, announce, one, swapLiveParts, when } from "../lib/dom.js";
-import { loadMore, watchMore } from "../lib/more.js";
+import { all, announce, one, when } from "../lib/dom.js";
+import { swapLiveParts, updateInPlace } from "../lib/in-place.js";
+import { loadMore, watchMore } from "../lib/show-more.js";
 import { atLatestEnd, endOf, goTo, goToLatestEnd, keepingPosition, newestFirst, postAt } from "./position.js";
 import { leaveIfAmong, openThread } from "./thread.js";
 
@@ -24,12 +25,11 @@ function inTurn(thread, work) {
   return turn;
 }
 
-// Posts that have not changed are left alone, and with them any typing.
 function place(thread, arrived) {
   const same = postAt(thread, arrived.dataset.seq);
   if (same?.dataset.state === arrived.dataset.state) return same.classList.toggle("unseen", arrived.matches(".unseen"));
   arrived.classList.toggle("linked", Boolean(same?.matches(".linked")));
-  if (same) return same.replaceWith(arrived);
+  if (same) return updateInPlace(same, arrived);
   const next = postsOf(thread).find((post) => Number(post.dataset.seq) < Number(arrived.dataset.seq) === newestFirst(thread));
   one(".posts", thread).insertBefore(arrived, next ?? null);
 }
@@ -39,12 +39,14 @@ function merge(thread, fresh) {
   const [following, before] = [atLatestEnd(thread), newest(thread)];
   const { posts, unseen } = one(".thread", fresh).dataset;
   Object.assign(thread.dataset, { posts, unseen });
+  announce("posts-arriving");
   keepingPosition(thread, () => {
     swapLiveParts(fresh);
     for (const arrived of postsOf(fresh)) place(thread, arrived);
     showEnds(thread);
   });
-  if (following && (newestFirst(thread) || newest(thread) > before)) goToLatestEnd(thread);
+  // A card that the person is answering stays where it is, and a notice offers what has come.
+  if (following && !one(".target:enabled:is(:focus-within, :has(:checked), :hover)", thread) && (newestFirst(thread) || newest(thread) > before)) goToLatestEnd(thread);
   announce("posts-shown", thread);
 }
 

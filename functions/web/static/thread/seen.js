@@ -3,7 +3,7 @@
 import { define } from "../lib/actions.js";
 import { command } from "../lib/api.js";
 import { topDialog } from "../lib/dialogs.js";
-import { all, announce, one, when } from "../lib/dom.js";
+import { all, announce, mostlyShown, when } from "../lib/dom.js";
 import { openThread } from "./thread.js";
 
 const SEEN_AFTER = 2000;
@@ -14,14 +14,7 @@ const saved = new Set();
 const saving = new Set();
 let inViewSince = new Map();
 
-// Half of it, or for a long post half of the pane.
-function inView(element) {
-  if (document.hidden || (element.closest("dialog") ?? undefined) !== topDialog()) return false;
-  const own = element.getBoundingClientRect();
-  const pane = element.closest(".scroller, dialog").getBoundingClientRect();
-  const shown = Math.min(own.bottom, pane.bottom) - Math.max(own.top, pane.top);
-  return shown > 0 && shown >= Math.min(own.height, pane.height) / 2;
-}
+const inView = (element) => !document.hidden && (element.closest("dialog") ?? undefined) === topDialog() && mostlyShown(element, element.closest(".scroller, dialog"));
 
 const unseen = () => all(".unseen[data-activity]");
 

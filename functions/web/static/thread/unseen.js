@@ -5,6 +5,8 @@ import { all, one, when } from "../lib/dom.js";
 import { atLatestEnd, goTo, postAt, scrollerOf } from "./position.js";
 import { open } from "./thread.js";
 
+const MOST_LISTED = 100;
+
 // Per thread: the requests and mentions known so far, and those that came while the reader was away.
 const arrivals = new WeakMap();
 const button = (thread, to) => one(`[data-to="${to}"]`, thread);
@@ -21,9 +23,9 @@ function unseenOf(thread) {
 
 function show(thread) {
   const seqs = unseenOf(thread);
-  for (const [to, words] of [["for-you", "for you"], ["unseen", "unseen"]]) {
+  for (const [to, words, list] of [["for-you", "for you", "for_you"], ["unseen", "unseen", "posts"]]) {
     button(thread, to).hidden = !seqs[to].length;
-    one("span", button(thread, to)).textContent = `${seqs[to].length} ${words}`;
+    one("span", button(thread, to)).textContent = `${seqs[to].length}${JSON.parse(thread.dataset.unseen)[list].length >= MOST_LISTED ? "+" : ""} ${words}`;
   }
   const { known, missed } = arrivals.get(thread) ?? { known: seqs.calling, missed: [] };
   const now = atLatestEnd(thread) ? [] : seqs.calling.filter((seq) => missed.includes(seq) || !known.includes(seq));

@@ -19,6 +19,8 @@ from threadbox.threads.lifecycle import lifecycle_rules
 from threadbox.threads.mentions.fan_out import fan_out_mentions
 from threadbox.threads.waits.mailboxes import fill_mailboxes
 
+ROW_RULES = 2
+"""Raise it when a rule changes what a row says. Older rows then count as behind, and not as wrong."""
 ROWS_PER_STEP = 4
 """More would lose more races, since each row takes its person's feed with it."""
 
@@ -65,7 +67,7 @@ def _inbox_entry(tx: Transaction, person_id: str, head: Head) -> InboxEntry:
         scope_id=head.scope_id,
         project=head.project,
         source=head.source,
-        made_from=ids.digest([source.rev if source else 0 for source in sources], requests, mentions)[:16],
+        made_from=ids.digest([source.rev if source else 0 for source in sources], requests, mentions, ROW_RULES)[:16],
         row=row,
         tallies=tally_rules.in_inbox(inputs),
     )

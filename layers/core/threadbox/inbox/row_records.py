@@ -48,6 +48,7 @@ class Row(Value):
     preview: str
     author: Participant | None
     project: Project
+    group_id: str | None = None
     thread_name: str | None = None
     source: str = "chat"
     section: Section
@@ -109,12 +110,15 @@ class InboxEntry(Entry):
 
     @field_serializer("row", when_used="json-unless-none")
     def _without_repeats(self, row: Row) -> dict[str, Any]:
-        return row.model_dump(mode="json", exclude=_ON_THE_ENTRY, exclude_defaults=True)
+        return row.model_dump(mode="json", exclude={*_ON_THE_ENTRY, "group_id"}, exclude_defaults=True)
 
     @field_validator("row", mode="before")
     @classmethod
     def _with_repeats(cls, row: Any, info: ValidationInfo) -> Any:
-        return row | {name: info.data.get(name) for name in _ON_THE_ENTRY} if isinstance(row, dict) else row
+        if not isinstance(row, dict):
+            return row
+        repeats = {name: info.data.get(name) for name in _ON_THE_ENTRY}
+        return row | repeats | {"group_id": group_id_of(info.data.get("scope_id", ""))}
 
     @property
     def order(self) -> str:
@@ -134,6 +138,10 @@ class InboxEntry(Entry):
     @property
     def shown(self) -> object:
         return self.row
+
+
+def group_id_of(scope_id: str) -> str | None:
+    return scope_id if scope_id.startswith("g_") else None
 
 
 def inbox_of(person_id: str) -> str:

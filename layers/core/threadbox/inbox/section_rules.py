@@ -3,12 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 from threadbox.common import ids, limits, names, text
-from threadbox.inbox.row_records import Lane, Row, RowApproval, RowQuestion, Section, Sent
+from threadbox.inbox.row_records import Lane, Row, RowApproval, RowQuestion, Section, Sent, group_id_of
 from threadbox.model.head import CHAT, Head, Stake
 from threadbox.model.questions import OpenRequest, Question
 from threadbox.threads.lifecycle import lifecycle_rules
 from threadbox.threads.mentions.mention_records import Mention
 from threadbox.threads.questions import one_tap_rules
+from threadbox.threads.read_state import unseen_rules
 from threadbox.threads.read_state.reader_records import Draft, Reader
 
 TITLES: dict[Section, str] = {
@@ -51,7 +52,7 @@ class RowInputs:
 
     @property
     def unseen(self) -> int:
-        return max(0, self.head.posts - max(self.reader.looked_seq, self.stake.posted_seq))
+        return unseen_rules.count(self.head.posts, self.stake, self.reader.looked_seq)
 
     @property
     def snoozed(self) -> bool:
@@ -115,6 +116,7 @@ def row(inputs: RowInputs) -> Row:
         preview=head.last_post.preview if head.last_post else "",
         author=head.last_post.author if head.last_post else None,
         project=head.project,
+        group_id=group_id_of(head.scope_id),
         thread_name=head.thread_name,
         source=(head.source or CHAT).key,
         section=section,

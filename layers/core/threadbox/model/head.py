@@ -62,6 +62,9 @@ class Stake(Value):
     """One person's part in a thread."""
 
     posted_seq: int = 0
+    """Their last post that shows that they had read all before it."""
+    answered: list[int] = []
+    """Later posts that they answered from a row or a push, and those answers. The rest after it is still unseen."""
     flagged_seq: int = 0
     """The latest post that needed their input without asking a question."""
     asking_posts: int = 0
@@ -77,6 +80,8 @@ class Close(Value):
     request_id: str
     version: int
     by: str
+    final_at: datetime | None = None
+    """Until then waits are not told of it, since it may yet be undone."""
 
 
 class Head(Record):

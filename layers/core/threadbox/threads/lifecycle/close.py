@@ -1,5 +1,7 @@
 """Closing a thread and opening it again. Nothing is deleted either way."""
 
+from datetime import timedelta
+
 from threadbox.api.call import Call
 from threadbox.model.activity import LifecycleChange
 from threadbox.model.head import Close, Head
@@ -22,9 +24,10 @@ def why_not_close(call: Call, head: Head) -> CloseRefusal | None:
     return lifecycle_rules.close_refusal(head, call.caller.id, waiting_on)
 
 
-def close(call: Call, head: Head, request_id: str) -> None:
+def close(call: Call, head: Head, request_id: str, undo_seconds: int) -> None:
     head.version += 1
-    head.close = Close(request_id=request_id, version=head.version, by=call.caller.id)
+    final_at = call.now + timedelta(seconds=undo_seconds) if undo_seconds else None
+    head.close = Close(request_id=request_id, version=head.version, by=call.caller.id, final_at=final_at)
     log.append(call.tx, head, LifecycleChange, call.caller.participant, change="closed")
 
 

@@ -1,6 +1,7 @@
 """Closing and Undo."""
 
 from collections.abc import Collection
+from datetime import datetime
 from typing import Literal
 
 from threadbox.common.errors import Refusal
@@ -11,6 +12,10 @@ CloseRefusal = Literal["not_root", "already_closed", "running", "queued", "activ
 
 def is_done(head: Head) -> bool:
     return bool(head.close or head.settled or head.archived)
+
+
+def ends_waits(head: Head, now: datetime) -> bool:
+    return head.archived or (head.close is not None and (head.close.final_at or now) <= now)
 
 
 def status(head: Head) -> Status:

@@ -17,11 +17,12 @@ from threadbox.model.record import Key, Record
 from threadbox.model.work import Outcome
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log
-from threadbox.threads.load import open_context
+from threadbox.threads.load import open_context, reader_of
 from threadbox.threads.mentions.mention import Named, mention
 from threadbox.threads.posts import delivery_status
 from threadbox.threads.questions import large_actions, question_rules, requests
 from threadbox.threads.questions.question_rules import Pick
+from threadbox.threads.read_state import drafts, unseen_rules
 from threadbox.threads.read_state.reader_records import Draft, Reader
 from threadbox.threads.signals.current_signals import note_signals
 from threadbox.threads.waits import reply_rules
@@ -43,6 +44,8 @@ class Content:
     outcome: Outcome | None = None
     via: Via | None = None
     agent_session: str | None = None
+    keeps_unseen: bool = False
+    """It was written with nothing in view but the questions that it answers."""
 
 
 def opening_of(call: Call, content: Content) -> str:
@@ -74,7 +77,9 @@ def require_postable(call: Call, head: Head) -> None:
         raise Refusal("archived", "This thread is archived. Start a new one, or ask an admin to restore it.")
 
 
-def append_post(call: Call, head: Head, content: Content, *, keep_draft: bool = False) -> Post:
+def append_post(
+    call: Call, head: Head, content: Content, *, keep_draft: bool = False, draft_version: int | None = None
+) -> Post:
     """A post by the caller."""
     caller = call.caller
     require_postable(call, head)
@@ -92,6 +97,7 @@ def append_post(call: Call, head: Head, content: Content, *, keep_draft: bool = 
     )
     for_lease_holder = answered.for_lease_holder and not (content.body.strip() or content.attachment_ids)
     is_a_reply = caller.agent is None and not for_lease_holder
+    stake_before = head.people.get(caller.id, Stake()).model_copy()
     post = put_post(
         call.tx,
         head,
@@ -112,7 +118,11 @@ def append_post(call: Call, head: Head, content: Content, *, keep_draft: bool = 
         outcome=content.outcome,
     )
     if caller.agent is None and head.rev and not keep_draft:
-        _clear_draft(call.tx, head, caller.id)
+        drafts.clear(call.tx, post, draft_version)
+    if caller.agent is None and content.keeps_unseen:
+        looked_seq = reader_of(call.tx, head.thread_id, caller.id).looked_seq
+        stake = head.people[caller.id]
+        stake.posted_seq, stake.answered = unseen_rules.after_answering(stake_before, looked_seq, post)
     return post
 
 
@@ -146,7 +156,7 @@ def _make_latest(head: Head, post: Post) -> None:
     if post.author.kind == "human":
         head.last_reply = head.last_reply if post.for_lease_holder else post.number
         stake = head.people.setdefault(post.author.id, Stake())
-        stake.posted_seq, stake.via = post.seq, post.via
+        stake.posted_seq, stake.answered, stake.via = post.seq, [], post.via
     # An agent that only reports delegated work may be unable to read the thread.
     elif post.author.kind == "agent" and not (post.outcome and post.outcome.thread_id != head.thread_id):
         head.last_agent_id = post.author.id
@@ -158,10 +168,3 @@ def preview_of(post: Post) -> str:
     answered = [", ".join(answer.choices) or answer.text or "" for answer in post.answers]
     asked, attached = [each.prompt for each in post.questions], [each.name for each in post.attachments]
     return text.preview(" · ".join(answered + asked + attached))
-
-
-def _clear_draft(tx: Transaction, head: Head, person_id: str) -> None:
-    draft = tx.get(Draft.at(head.thread_id, person_id))
-    if draft and not draft.empty:
-        draft.body, draft.answers = "", []
-        tx.put(draft)

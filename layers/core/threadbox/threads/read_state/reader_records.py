@@ -4,7 +4,7 @@ from datetime import datetime
 
 from threadbox.model.activity import START, Position
 from threadbox.model.questions import Answer
-from threadbox.model.record import THREAD_PREFIX, Key, Listing, Record, latest_first
+from threadbox.model.record import THREAD_PREFIX, Key, Listing, Record, Value, latest_first
 
 
 class Reader(Record):
@@ -36,6 +36,11 @@ class Reader(Record):
         return self.at(self.thread_id, self.participant_id)
 
 
+class Unsent(Value):
+    body: str = ""
+    answers: list[Answer] = []
+
+
 class Draft(Record):
     """Emptied and never deleted, so that its `rev` only grows."""
 
@@ -47,6 +52,8 @@ class Draft(Record):
     saved_at: datetime
     body: str = ""
     answers: list[Answer] = []
+    set_aside: Unsent | None = None
+    """What a post cleared from the draft without saying it. The app takes it up again."""
 
     @staticmethod
     def at(thread_id: str, person_id: str) -> Key["Draft"]:

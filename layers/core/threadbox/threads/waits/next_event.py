@@ -10,6 +10,7 @@ from threadbox.model.activity import Activity, Post, RequestEnded
 from threadbox.store import ranges
 from threadbox.store.transaction import Conflict
 from threadbox.threads import log
+from threadbox.threads.lifecycle import lifecycle_rules
 from threadbox.threads.load import find_thread, open_thread, reader_of
 from threadbox.threads.read_state.reader_records import Reader
 from threadbox.threads.waits import reply_rules
@@ -34,7 +35,7 @@ def next_in_thread(call: Call, thread_id: str, cursor: Cursor | None) -> Found:
     for activity in log.activities_after(head, position) if head.last_event > position.number else ():
         if reply_rules.is_event_for(activity, call.caller.id):
             return Found(replace(cursor, position=activity.position), activity)
-    return Found(replace(cursor, position=head.end), closed=head.close is not None or head.archived)
+    return Found(replace(cursor, position=head.end), closed=lifecycle_rules.ends_waits(head, call.now))
 
 
 def next_in_session(call: Call, session: Session, cursor: Cursor | None) -> Found:

@@ -1,6 +1,6 @@
 // The page's side of the service worker: registering it, and having it close the alerts that have been read.
 
-import { announce, when } from "./dom.js";
+import { announce, when } from "./lib/dom.js";
 
 // Browsers offer service workers only over HTTPS and on loopback.
 const workers = navigator.serviceWorker;

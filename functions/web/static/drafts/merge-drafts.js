@@ -1,0 +1,30 @@
+// Bringing this device's draft and the server's together, from the version that both started with.
+
+const nameOf = (answer) => `${answer.post_id}/${answer.key}`;
+const said = (answer) => JSON.stringify([answer?.choices ?? [], answer?.text?.trim() ?? ""]);
+
+export const joined = (...texts) => texts.filter((text) => text?.trim()).join("\n\n");
+export const isSame = (one, other) => one.body === other.body && [one, other].every(({ answers }) => answers.every((answer) => said(find(one, answer)) === said(find(other, answer))));
+
+const find = (draft, answer) => draft.answers.find((each) => nameOf(each) === nameOf(answer));
+
+// Whichever side changed wins. Where both wrote, this device's words stay and the other's are returned as `other`.
+export function merge(base, mine, theirs) {
+  const other = [];
+  const choose = (before, here, there) => {
+    if (here === before) return there;
+    if (there !== before && !here.includes(there.trim())) {
+      if (!here.trim()) return there;
+      other.push(there);
+    }
+    return here;
+  };
+  const body = choose(base.body, mine.body, theirs.body);
+  const questions = new Map([...theirs.answers, ...mine.answers].map((each) => [nameOf(each), each]));
+  const answers = [...questions.values()].map(({ post_id, key }) => {
+    const [before, here, there] = [base, mine, theirs].map((draft) => ({ choices: [], ...find(draft, { post_id, key }) }));
+    const choices = String(here.choices) === String(before.choices) ? there.choices : here.choices;
+    return { post_id, key, choices, text: choose(before.text ?? "", here.text ?? "", there.text ?? "") };
+  });
+  return { body, answers: answers.filter((each) => each.choices.length || each.text.trim()), other: joined(...other) };
+}

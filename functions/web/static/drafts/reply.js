@@ -1,0 +1,128 @@
+// The reply box: it and the question cards edit one draft.
+
+import { define } from "../lib/actions.js";
+import { all, counted, one, part, when } from "../lib/dom.js";
+import { Draft } from "./draft.js";
+import { Editor } from "../editor/editor.js";
+import { joined } from "./merge-drafts.js";
+import { report } from "../lib/outcome.js";
+import { answerTo, endedAnswers, readPicks, showPicks, takeBack, wasSent } from "../questions/picks.js";
+import { EARLIER_ARRIVED } from "./send-once.js";
+import { sendReply } from "./send-reply.js";
+import { openThread } from "../thread/thread.js";
+
+const drafts = new WeakMap();
+const lastSent = new WeakMap();
+const isEmpty = (thread) => !(drafts.get(thread).body.trim() || drafts.get(thread).answers.length) && Editor.in(thread).uploads.empty;
+
+// Words alone leave a question open, so one that wants nothing but words is offered them.
+function wantsWords(thread, draft) {
+  const cards = all(".posts .question:enabled:not(.approval, [data-answered], :has(.option))", thread).filter((card) => !answerTo(card, draft));
+  return cards.find((card) => card.matches(".target")) ?? (cards.length === 1 ? cards[0] : undefined);
+}
+
+function showOffer(thread, draft) {
+  const editor = Editor.in(thread);
+  const [card, words] = [wantsWords(thread, draft), draft.body.trim() || lastSent.get(thread)];
+  const choose = (body) => {
+    draft.choose(body);
+    show(thread);
+  };
+  const sendWith = (fields) => {
+    draft.change(fields);
+    return send(thread);
+  };
+  if (draft.other) {
+    const choices = { "Keep both": () => choose(joined(draft.other, draft.body)), "Use that": () => choose(draft.other), "Keep mine": () => choose(draft.body) };
+    editor.offer("Another device has a different draft:", choices, draft.other);
+  } else if (draft.earlier) {
+    editor.offer(EARLIER_ARRIVED, { "Send as a new reply": () => sendWith({ earlier: undefined }) });
+  } else if (card && words && !draft.outgoing) {
+    const answer = { post_id: card.dataset.post, key: card.dataset.key, choices: [], text: words };
+    editor.offer(`“${one("legend", card).textContent}” ${draft.body.trim() ? "waits for an answer" : "is still open"}. A reply alone does not answer it.`, {
+      "Send as the answer": () => sendWith({ body: "", answers: [...draft.answers, answer] }),
+    });
+  } else editor.offer();
+}
+
+// What was typed for a question that has ended moves to the reply box, and whoever was typing it goes on there.
+function keepWordsOfEnded(thread, draft) {
+  const ended = draft.unanswered.length ? [] : endedAnswers(thread, draft);
+  if (!ended.length) return;
+  const words = ended.filter((each) => each.text?.trim() && !wasSent(thread, each)).map((each) => each.text);
+  draft.change({ body: joined(draft.body, ...words), answers: draft.answers.filter((each) => !ended.includes(each)) });
+  if (words.length) report("That question has ended. What you typed for it is in the reply box.");
+}
+
+function show(thread) {
+  const draft = drafts.get(thread);
+  if (!draft || !thread.isConnected) return;
+  Editor.in(thread).value = draft;
+  showPicks(thread, draft);
+  showControls(thread, draft);
+}
+
+function showControls(thread, draft) {
+  const button = one(".reply .primary", thread);
+  button.textContent = draft.answers.length ? `Send ${counted(draft.answers.length, "answer")}` : "Send";
+  button.disabled = isEmpty(thread);
+  showOffer(thread, draft);
+}
+
+async function send(thread) {
+  const draft = drafts.get(thread);
+  show(thread);
+  if (isEmpty(thread)) return;
+  try {
+    const sent = await sendReply(thread, draft, () => show(openThread()));
+    if (sent) lastSent.set(thread, sent.answers.length ? undefined : sent.body.trim());
+  } finally {
+    if (thread.isConnected) keepWordsOfEnded(thread, draft);
+    show(openThread());
+  }
+}
+
+define({ send: (form) => send(form.closest(".thread")), reply: () => one(".reply textarea")?.focus() });
+
+when("opened", (thread) => {
+  if (!one(".reply", thread)) return;
+  const draft = Draft.of(thread.dataset.thread, JSON.parse(one(".reply", thread).dataset.draft));
+  drafts.set(thread, draft);
+  draft.onState = (text) => (part("state", thread).textContent = text);
+  draft.onMerged = () => show(thread);
+  keepWordsOfEnded(thread, draft);
+  Editor.in(thread).take(draft.name, draft);
+  show(thread);
+  if (draft.unanswered.length) draft.onState("This may not have been sent. Sending again is safe.");
+
+  thread.addEventListener("input", ({ target }) => {
+    if (target.closest(".question")) readPicks(target.closest(".question"), draft);
+    else if (target.closest(".reply")) draft.change(Editor.in(thread).value);
+    if (draft.earlier && isEmpty(thread)) draft.change({ earlier: undefined });
+    showControls(thread, draft);
+  });
+  // A label passes its click on without the count, and a double-click must not take its own pick back.
+  let clicks = 0;
+  thread.addEventListener("mousedown", ({ detail }) => (clicks = detail));
+  thread.addEventListener("keydown", () => (clicks = 0));
+  thread.addEventListener("click", ({ target }) => target.matches('.option [type="radio"]') && clicks < 2 && takeBack(target, draft));
+});
+
+let typingIn;
+when("posts-arriving", () => (typingIn = one(".own-words input:focus")));
+when("posts-shown", (thread) => {
+  const draft = drafts.get(thread);
+  if (!draft) return;
+  if (!draft.outgoing) one(".posts > .pending", thread)?.remove();
+  keepWordsOfEnded(thread, draft);
+  show(thread);
+  if (typingIn && !typingIn.isConnected && document.activeElement === document.body) Editor.in(thread).focusAtEnd();
+  typingIn = undefined;
+  draft.refresh();
+});
+
+// Another device may have written since.
+const refresh = () => document.hidden || drafts.get(openThread())?.refresh();
+addEventListener("focus", refresh);
+document.addEventListener("visibilitychange", refresh);
+document.addEventListener("focusin", ({ target }) => target.matches(".reply textarea") && refresh());

@@ -1,0 +1,30 @@
+// The number keys, and Return in a card.
+
+import { all, one } from "../lib/dom.js";
+import { answerWith } from "./one-tap.js";
+import { hasJustBeenMarked, target } from "./target.js";
+
+export function pressNumber(number) {
+  const place = target();
+  if (!place) return;
+  const button = one(`[data-number="${number}"]`, place);
+  if (place.closest(".row")) {
+    if (button?.href) button.click();
+    else if (button && !(button.matches("[data-allows]") && hasJustBeenMarked())) answerWith(button);
+    return;
+  }
+  // An action may reach beyond the screen, so a number only moves to its button, which Enter then presses.
+  const option = all(".option input", place)[number - 1];
+  (option ?? button)?.focus();
+  option?.click();
+}
+
+const hasAnAnswer = (card) => Boolean(one(":checked", card) || one(".own-words input", card).value.trim());
+
+// It moves on to the message's next question, and sends only once each of them has an answer.
+export function pressReturn(card) {
+  const siblings = all(".question:enabled:not([data-answered])", card.closest(".post"));
+  const next = [...siblings.slice(siblings.indexOf(card)), ...siblings].find((each) => !hasAnAnswer(each));
+  if (next) one("input", next).focus();
+  else one(".reply")?.requestSubmit();
+}

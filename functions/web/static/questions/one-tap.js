@@ -1,0 +1,30 @@
+// Answering or dismissing with one tap, from a row or a card.
+
+import { define } from "../lib/actions.js";
+import { one } from "../lib/dom.js";
+import { holdRows } from "../inbox/list.js";
+import { focusCurrent, markCurrent } from "../inbox/rows.js";
+import { openThread } from "../thread/thread.js";
+import { hold } from "./held-answers.js";
+import { isSteady } from "./steady-buttons.js";
+import { goToNextQuestion } from "./target.js";
+
+export function answerWith(button) {
+  const [place, row] = [button.closest("[data-post]"), button.closest(".row")];
+  const { thread } = button.closest("[data-thread]").dataset;
+  const prompt = row ? one(".exact", place) ?? one(".preview", row) : one(".block, legend", place) ?? one(".prose", place);
+  const text = button.value ? one(".own-words input", place)?.value : undefined;
+  // While a thread is open, the cursor marks its row.
+  const movesCursor = row && !openThread();
+  hold({ ...place.dataset, thread, choice: button.value || undefined, text, prompt: prompt?.textContent.trim() ?? "this request" }, () => {
+    if (!movesCursor || openThread()) return;
+    markCurrent({ thread });
+    focusCurrent();
+  });
+  if (row) holdRows();
+  if (movesCursor) goToNextQuestion(row);
+}
+
+const tapped = (button) => isSteady(button) && answerWith(button);
+
+define({ answer: tapped, decide: tapped, dismiss: tapped });

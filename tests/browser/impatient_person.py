@@ -1,0 +1,164 @@
+"""Seeded keys, taps and typing in two browsers, among arrivals, edits, withdrawals and a bad network."""
+
+import itertools
+import random
+import re
+from contextlib import suppress
+
+from playwright.sync_api import Error
+
+from tests.support.actor import Refused
+from tests.support.browser import reply_box, until
+
+# Notes what is marked at the very moment of each key or tap, before the app has heard of it.
+WATCHER = """
+const note = (place, button) => place && button && window.aimedAt(place.dataset.post, button.value);
+addEventListener("keydown", ({key, target}) => {
+    const place = !target.matches("textarea, [type=text]") && /^[1-9]$/.test(key) && document.querySelector(".target");
+    note(place, place && place.querySelectorAll("[data-number], .option input")[key - 1]);
+}, true);
+addEventListener("pointerdown", ({target}) => {
+    const button = target.closest("[data-one-tap]") ?? target.closest(".option")?.querySelector("input");
+    note(target.closest("[data-post]"), button);
+}, true);
+"""
+MOVES = {"arrive": 3, "edit": 1, "withdraw": 2, "open": 4, "leave": 2, "key": 5, "tap": 3, "undo": 1}
+MOVES |= {"type_in_a_card": 4, "type_a_reply": 4, "send": 3, "keep_both": 1, "reload": 1, "network": 2}
+
+
+class ImpatientPerson:
+    def __init__(self, open_app, person, agent, seed, script=None):
+        self.person, self.agent, self.random = person, agent, random.Random(seed)
+        self.asked, self.aimed, self.typed, self.numbers = [], set(), [], itertools.count(100)
+        self.trouble, self.delayed = None, []
+        for _ in range(3):
+            self.arrive(None)
+        self.pages = [open_app(screen) for screen in ("desk", "phone")]
+        for page in self.pages:
+            page.set_default_timeout(900)
+            page.set_default_navigation_timeout(15_000)
+            page.context.expose_function("aimedAt", lambda *aim: self.aimed.add(aim))
+            page.context.add_init_script(WATCHER)
+            page.route(re.compile(r"/posts$|/draft$"), self._over_the_network)
+            if script:
+                page.route(
+                    "**/app.js", lambda route: route.fulfill(response=(real := route.fetch()), body=script(real.text()))
+                )
+            page.reload()
+
+    def play(self, turns):
+        for _ in range(turns):
+            page = self.random.choices(self.pages, [3, 1])[0]
+            # What a move wanted may have gone by the time that it gets there, as it may for a person.
+            with suppress(Error, Refused):
+                getattr(self, self.random.choices(list(MOVES), list(MOVES.values()))[0])(page)
+            page.wait_for_timeout(self.random.choice([0, 0, 0, 50, 200, 700]))
+        self.network(None, trouble=None)
+        self.pages[0].wait_for_timeout(5000)
+
+    def _over_the_network(self, route):
+        if self.trouble == "slow":
+            self.delayed.append(route)
+        elif self.trouble == "loses answers":
+            route.fetch()
+            route.abort()
+        else:
+            route.continue_()
+
+    def network(self, page, **given):
+        self.trouble = given.get("trouble", self.random.choice([None, None, "slow", "loses answers"]))
+        while self.delayed:
+            with suppress(Error):
+                self.delayed.pop(0).continue_()
+
+    def arrive(self, page):
+        number = next(self.numbers)
+        into = self.random.choice([None, None, *self.asked[:2]])
+        options, reply_to = [f"Yes {number}", f"No {number}"], into and into["post_id"]
+        self.asked.append(self.agent.ask(f"Question {number}?", options, reply_to=reply_to, stopped=number % 2 == 0))
+
+    def edit(self, page):
+        post = self.agent.get_post(post_id=self.random.choice(self.asked)["post_id"])["post"]
+        self.agent.edit(post, f"Edit {next(self.numbers)}")
+
+    def withdraw(self, page):
+        """By preference the one that is being answered."""
+        marked = page.evaluate("document.querySelector('.target')?.dataset.post")
+        self.agent.close_question(post_id=marked or self.random.choice(self.asked)["post_id"])
+        self.arrive(page)
+
+    def _any(self, page, selector):
+        found = page.locator(selector)
+        return found.nth(self.random.randrange(100) % max(1, found.count()))
+
+    def _press(self, page, locator):
+        if not locator.count():
+            raise Error("There is none.")
+        (locator.tap if page is self.pages[1] else locator.click)()
+
+    def open(self, page):
+        self._press(page, self._any(page, ".row:visible .title"))
+
+    def leave(self, page):
+        page.keyboard.press("Escape")
+        page.keyboard.press("Escape")
+
+    def key(self, page):
+        if page.evaluate("document.activeElement.matches('textarea, [type=text]')") or self.random.random() < 0.3:
+            page.keyboard.press("Escape")
+            page.keyboard.press("j")
+            page.wait_for_timeout(200)
+        page.keyboard.press(self.random.choice("12"))
+
+    def tap(self, page):
+        self._press(page, self._any(page, ".quick button:enabled:visible, .question:enabled .option:visible"))
+
+    def undo(self, page):
+        self._press(page, page.get_by_role("button", name="Undo"))
+
+    def _type(self, page, field):
+        self._press(page, field)
+        page.keyboard.press("Control+End")
+        # Each of its letters is a shortcut.
+        self.typed.append(word := f"jeux{next(self.numbers)}")
+        page.keyboard.type(f" {word} ")
+
+    def type_in_a_card(self, page):
+        self._type(page, self._any(page, ".question:enabled .own-words input"))
+
+    def type_a_reply(self, page):
+        self._type(page, reply_box(page))
+
+    def send(self, page):
+        page.keyboard.press("Control+Enter")
+
+    def keep_both(self, page):
+        self._press(page, page.get_by_role("button", name="Keep both"))
+
+    def reload(self, page):
+        page.reload()
+
+    def _threads(self):
+        return list({each["thread_id"]: each for each in self.asked}.values())
+
+    def check_the_answers(self):
+        answers = [each for thread in self._threads() for post in self.person.posts(thread) for each in post["answers"]]
+        given = {(each["post_id"], choice) for each in answers for choice in each["choices"]}
+        assert given <= self.aimed, f"An answer went to a question that was not marked: {given - self.aimed}"
+        closed = [each for each in self._threads() if self.person.thread(each)["status"] == "closed"]
+        assert not closed, "Typing became shortcuts"
+        return len(given)
+
+    def check_the_words(self):
+        """Each is in a post, or shows when its thread is opened on one of the devices."""
+        found = []
+        for thread in self._threads():
+            found.append(repr(self.person.posts(thread)))
+            for page in self.pages:
+                page.goto(thread["url"])
+                until(page, lambda page=page: reply_box(page).count())
+                fields = "[...document.querySelectorAll('textarea, .own-words input, .offer blockquote')]"
+                found += page.evaluate(f"{fields}.map(each => each.value ?? each.textContent)")
+        lost = [word for word in self.typed if word not in " ".join(found)]
+        assert not lost, f"Typed words were lost: {lost}"
+        return len(self.typed)
