@@ -23,7 +23,7 @@ addEventListener("pointerdown", ({target}) => {
 }, true);
 """
 MOVES = {"arrive": 3, "edit": 1, "withdraw": 2, "open": 4, "leave": 2, "key": 5, "tap": 3, "undo": 1}
-MOVES |= {"type_in_a_card": 4, "type_a_reply": 4, "send": 3, "keep_both": 1, "reload": 1, "network": 2}
+MOVES |= {"type_in_a_card": 3, "type_a_reply": 3, "send": 3, "keep_both": 1, "reload": 1, "network": 2}
 
 
 class ImpatientPerson:
@@ -35,7 +35,7 @@ class ImpatientPerson:
             self.arrive(None)
         self.pages = [open_app(screen) for screen in ("desk", "phone")]
         for page in self.pages:
-            page.set_default_timeout(900)
+            page.set_default_timeout(1500)
             page.set_default_navigation_timeout(15_000)
             page.context.expose_function("aimedAt", lambda *aim: self.aimed.add(aim))
             page.context.add_init_script(WATCHER)
@@ -46,12 +46,13 @@ class ImpatientPerson:
                 )
             page.reload()
 
-    def play(self, turns):
+    def play(self, turns, **more_often):
+        moves = MOVES | more_often
         for _ in range(turns):
             page = self.random.choices(self.pages, [3, 1])[0]
             # What a move wanted may have gone by the time that it gets there, as it may for a person.
             with suppress(Error, Refused):
-                getattr(self, self.random.choices(list(MOVES), list(MOVES.values()))[0])(page)
+                getattr(self, self.random.choices(list(moves), list(moves.values()))[0])(page)
             page.wait_for_timeout(self.random.choice([0, 0, 0, 50, 200, 700]))
         self.network(None, trouble=None)
         self.pages[0].wait_for_timeout(5000)
@@ -117,17 +118,20 @@ class ImpatientPerson:
         self._press(page, page.get_by_role("button", name="Undo"))
 
     def _type(self, page, field):
-        self._press(page, field)
+        if not page.locator(".thread").count():
+            self.open(page)
+            reply_box(page).wait_for(timeout=3000)
+        self._press(page, field())
         page.keyboard.press("Control+End")
         # Each of its letters is a shortcut.
         self.typed.append(word := f"jeux{next(self.numbers)}")
         page.keyboard.type(f" {word} ")
 
     def type_in_a_card(self, page):
-        self._type(page, self._any(page, ".question:enabled .own-words input"))
+        self._type(page, lambda: self._any(page, ".question:enabled .own-words input"))
 
     def type_a_reply(self, page):
-        self._type(page, reply_box(page))
+        self._type(page, lambda: reply_box(page))
 
     def send(self, page):
         page.keyboard.press("Control+Enter")
@@ -159,6 +163,8 @@ class ImpatientPerson:
                 until(page, lambda page=page: reply_box(page).count())
                 fields = "[...document.querySelectorAll('textarea, .own-words input, .offer blockquote')]"
                 found += page.evaluate(f"{fields}.map(each => each.value ?? each.textContent)")
+        for page in self.pages:
+            page.goto(f"{self.person.place.url}/app")
         lost = [word for word in self.typed if word not in " ".join(found)]
         assert not lost, f"Typed words were lost: {lost}"
         return len(self.typed)

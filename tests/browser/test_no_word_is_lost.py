@@ -179,3 +179,54 @@ def test_a_reply_to_a_question_that_wants_words_is_offered_as_its_answer(open_ap
     until(page, lambda: person.question(asked)["state"] == "answered")
     assert [each["text"] for each in person.posts(asked)[-1]["answers"]] == ["Threadbox"]
     expect(reply_box(page)).to_have_value("")
+
+
+def test_a_reply_that_is_taken_up_again_during_its_upload_is_not_sent_without_the_new_words(open_app, person, agent):
+    sent = agent.ask("Hello")
+    page = open_app(at=sent["url"])
+    held = holding(page, "**/objects/**")
+    page.get_by_label("Files", exact=True).set_input_files(NOTES)
+    reply_box(page).fill("First")
+    button(page, "Send").click()
+    page.keyboard.press("Escape")
+    open_thread(page, "Hello")
+    reply_box(page).fill("First, and more")
+
+    until(page, lambda: len(held) == 2)
+    for route in held:
+        route.continue_()
+
+    expect(page.locator("#outcome")).to_contain_text("not sent yet")
+    button(page, "Send").click()
+    [reply] = until(page, lambda: person.posts(sent)[1:])
+    assert (reply["body"], len(reply["attachments"])) == ("First, and more", 1)
+
+
+def test_words_typed_while_a_new_thread_is_on_its_way_begin_its_first_reply(open_app, person, agent):
+    page = open_app()
+    held = holding(page, "**/api/topics")
+    page.keyboard.press("c")
+    page.get_by_role("textbox", name="Message").fill("A task")
+
+    page.keyboard.press("Control+Enter")
+    until(page, lambda: held)
+    page.keyboard.type("see also")
+    held[0].continue_()
+
+    expect(reply_box(page)).to_have_value("see also")
+
+
+def test_a_message_after_an_abandoned_send_is_no_correction_of_it(open_app, person, agent):
+    sent = agent.send_message(body="Hello")
+    page = open_app(at=sent["url"])
+    lose_answers(page, "**/posts")
+    reply_box(page).fill("First")
+    button(page, "Send").click()
+    expect(page.get_by_text("No answer. Your words are kept")).to_be_visible()
+    page.unroute("**/posts")
+
+    reply_box(page).clear()
+    reply_box(page).fill("Something else")
+    button(page, "Send").click()
+
+    until(page, lambda: bodies(person, sent) == ["Hello", "First", "Something else"])

@@ -270,3 +270,53 @@ def test_twenty_questions_from_four_agents_take_one_key_each_while_more_arrive(o
 
     assert len(expected) == 20
     until(page, lambda: chosen(person, *asked) == [expected.get(number, []) for number in range(24)])
+
+
+def test_a_number_misses_a_row_that_is_folded_away(open_app, agent):
+    agent.ask_to_run()
+    page = open_app()
+    expect(button(page, "Allow")).to_be_enabled()
+    page.keyboard.press("j")
+
+    page.get_by_role("heading", name="Stopped on you").click()
+    page.wait_for_timeout(700)
+    page.keyboard.press("1")
+
+    expect(page.locator("#outcome span")).to_have_text("")
+
+
+def test_the_next_question_does_not_take_the_focus_from_the_search_box(open_app, agent):
+    agent.ask("First?")
+    page = open_app()
+    page.keyboard.type("j1/")
+
+    agent.ask("Second?")
+
+    expect(row(page, "Second?")).to_be_visible()
+    expect(page.get_by_role("searchbox")).to_be_focused()
+
+
+def test_return_after_ones_own_words_goes_on_to_the_next_cards_words(open_app, agent):
+    asked = agent.send_message(questions=[{"prompt": each, "options": ["Yes", "No"]} for each in ("One?", "Two?")])
+    page = open_app(at=asked["url"])
+
+    card(page, "One?").get_by_label("Your own answer").press_sequentially("Both\n")
+    page.keyboard.type("neither")
+
+    expect(card(page, "Two?").get_by_label("Your own answer")).to_have_value("neither")
+
+
+@pytest.mark.parametrize("then", ["closes the thread", "replies"])
+def test_a_held_answer_goes_before_what_the_person_does_next(open_app, person, agent, then):
+    asked = agent.ask_to_run()
+    page = open_app(at=asked["url"])
+    page.get_by_label("Reason").fill("Use pnpm")
+    button(page.locator(".question"), "Deny").click()
+
+    if then == "replies":
+        reply_box(page).fill("Thanks")
+    page.keyboard.press("Control+Enter" if then == "replies" else "e")
+
+    until(page, lambda: len(person.posts(asked)) == 3 or person.thread(asked)["status"] == "closed")
+    said = [post["body"] or post["answers"][0]["text"] for post in person.posts(asked)[1:]]
+    assert said == (["Use pnpm", "Thanks"] if then == "replies" else ["Use pnpm"])

@@ -93,6 +93,7 @@ export class Draft {
       const { other, ...merged } = merge(base, this, theirs);
       // Until the person chooses, the server keeps the other version and this browser keeps theirs.
       Object.assign(this, merged, { other, saving: undefined }, other ? { theirs } : { base: theirs });
+      if (other) this.onState("Draft kept in this browser");
       this.onMerged();
     }
     this.change({});
@@ -103,7 +104,8 @@ export class Draft {
   }
 
   #keep() {
-    const holds = !isSame(this, this.base) || this.outgoing || this.earlier || this.saving;
+    // Even once it is saved, since a page that is already loading may have been drawn before that.
+    const holds = !isSame(this, EMPTY) || !isSame(this.base, EMPTY) || this.outgoing || this.earlier || this.saving;
     if (holds || this.unanswered.length || this.mentions.length || this.attachments.length) {
       keep(this.name, Object.fromEntries(Object.keys(BLANK).map((field) => [field, this[field]])));
     } else forget(this.name);

@@ -6,6 +6,7 @@ import { Draft } from "./draft.js";
 import { Editor } from "../editor/editor.js";
 import { joined } from "./merge-drafts.js";
 import { report } from "../lib/outcome.js";
+import { heldFor, sendHeldAnswers } from "../questions/held-answers.js";
 import { answerTo, endedAnswers, readPicks, showPicks, takeBack, wasSent } from "../questions/picks.js";
 import { EARLIER_ARRIVED } from "./send-once.js";
 import { sendReply } from "./send-reply.js";
@@ -48,8 +49,12 @@ function showOffer(thread, draft) {
 // What was typed for a question that has ended moves to the reply box, and whoever was typing it goes on there.
 function keepWordsOfEnded(thread, draft) {
   const ended = draft.unanswered.length ? [] : endedAnswers(thread, draft);
+  moveToTheBox(draft, ended, (each) => wasSent(thread, each));
+}
+
+function moveToTheBox(draft, ended, isSent) {
   if (!ended.length) return;
-  const words = ended.filter((each) => each.text?.trim() && !wasSent(thread, each)).map((each) => each.text);
+  const words = ended.filter((each) => each.text?.trim() && !isSent(each)).map((each) => each.text);
   draft.change({ body: joined(draft.body, ...words), answers: draft.answers.filter((each) => !ended.includes(each)) });
   if (words.length) report("That question has ended. What you typed for it is in the reply box.");
 }
@@ -71,6 +76,10 @@ function showControls(thread, draft) {
 
 async function send(thread) {
   const draft = drafts.get(thread);
+  if (draft.answers.some(heldFor)) {
+    await sendHeldAnswers();
+    moveToTheBox(draft, draft.answers.filter(heldFor), (each) => heldFor(each).text === each.text);
+  }
   show(thread);
   if (isEmpty(thread)) return;
   try {
@@ -98,7 +107,8 @@ when("opened", (thread) => {
   thread.addEventListener("input", ({ target }) => {
     if (target.closest(".question")) readPicks(target.closest(".question"), draft);
     else if (target.closest(".reply")) draft.change(Editor.in(thread).value);
-    if (draft.earlier && isEmpty(thread)) draft.change({ earlier: undefined });
+    // Whatever they write next is another message, and no correction of that one.
+    if (isEmpty(thread) && !draft.outgoing && (draft.earlier || draft.unanswered.length)) draft.change({ earlier: undefined, unanswered: [] });
     showControls(thread, draft);
   });
   // A label passes its click on without the count, and a double-click must not take its own pick back.

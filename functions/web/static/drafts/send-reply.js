@@ -2,14 +2,16 @@
 
 import { Unanswered } from "../lib/api.js";
 import { announce, one } from "../lib/dom.js";
+import { complain } from "../lib/outcome.js";
 import { noUndo } from "../lib/undo.js";
 import { Editor } from "../editor/editor.js";
 import { joined } from "./merge-drafts.js";
 import { sendHeldAnswers } from "../questions/held-answers.js";
+import { wasSent } from "../questions/picks.js";
 import { correct, sendOnce } from "./send-once.js";
 import { endOf, goToLatestEnd, newestFirst } from "../thread/position.js";
 import { refreshPosts } from "../thread/posts.js";
-import { open } from "../thread/thread.js";
+import { open, openThread } from "../thread/thread.js";
 
 function showPending(thread, { body, answers, attachments }) {
   const pending = one("template.pending", thread).content.firstElementChild.cloneNode(true);
@@ -32,9 +34,9 @@ async function deliver(thread, draft, message) {
 }
 
 // The card may not be loaded, so the refusal is what tells that its question has ended.
-function keepWordsOfRefused(draft, { code, field }) {
+function keepWordsOfRefused(thread, draft, { code, field }) {
   const ended = code === "question_closed" && draft.answers[Number(field?.split(".")[1])];
-  if (ended) draft.change({ body: joined(draft.body, ended.text), answers: draft.answers.filter((each) => each !== ended) });
+  if (ended) draft.change({ body: joined(draft.body, ended.text && !wasSent(thread, ended) ? ended.text : ""), answers: draft.answers.filter((each) => each !== ended) });
 }
 
 // Returns the post, if one was made or corrected.
@@ -42,6 +44,10 @@ export async function sendReply(thread, draft, showDraft) {
   if (draft.outgoing) return undefined;
   const editor = Editor.in(thread);
   const message = await editor.message();
+  // They may have left while a file uploaded, and come back. The draft is then that box's to send.
+  const isTakenUp = !thread.isConnected && (openThread()?.dataset.thread === thread.dataset.thread || draft.body !== message.body);
+  if (isTakenUp) complain("Your reply is not sent yet, since you went back to it while its file was uploading.");
+  if (isTakenUp || draft.outgoing) return undefined;
   if (!thread.isConnected) draft.change({ attachments: editor.value.attachments });
   const saved = draft.takeOut();
   editor.clear();
@@ -66,7 +72,7 @@ export async function sendReply(thread, draft, showDraft) {
     draft.putBack();
     draft.onState(error instanceof Unanswered ? "No answer. Your words are kept: sending them again is safe." : "Not sent");
     if (error instanceof Unanswered && thread.isConnected) return undefined;
-    keepWordsOfRefused(draft, error);
+    keepWordsOfRefused(thread, draft, error);
     if (error.code === "revision_conflict") draft.change({ earlier: undefined });
     refreshPosts(thread).catch(() => announce("refresh-failed"));
     throw error;

@@ -4,7 +4,7 @@ import { define } from "../lib/actions.js";
 import { parameters, tab } from "../lib/address.js";
 import { command, newRequestId, Unanswered } from "../lib/api.js";
 import { chip } from "./chips.js";
-import { showRendered } from "../lib/dialogs.js";
+import { show, showRendered } from "../lib/dialogs.js";
 import { dictated } from "./dictation.js";
 import { all, announce, one, part } from "../lib/dom.js";
 import { Editor } from "./editor.js";
@@ -12,11 +12,14 @@ import { complain } from "../lib/outcome.js";
 import * as preparation from "./preparation.js";
 import { forget, keep, kept } from "../lib/storage.js";
 import { correct, EARLIER_ARRIVED, sendOnce } from "../drafts/send-once.js";
+import { typingAhead } from "./typing.js";
 import { open } from "../thread/thread.js";
 
 const TITLE_LENGTH = 200;
 const THREAD_IS_GONE = ["version_conflict", "archived", "not_found", "forbidden"];
 let draft;
+// The form that is being sent. Until its outcome is known, it is the only composer.
+let sending;
 
 const draftName = (form) => `composer/${"memory" in form.dataset ? "memory" : "thread"}/${form.dataset.scope}`;
 
@@ -74,12 +77,13 @@ function showEarlier(form) {
   Editor.in(form).offer(draft.earlier && EARLIER_ARRIVED, { "Send as a new thread": startAnother });
 }
 
-async function sendAs(form, choice) {
-  if (form.ariaBusy) return;
+const sendAs = (form, choice) => form.ariaBusy || typingAhead(() => sendNow(form, choice));
+
+async function sendNow(form, choice) {
   // Kept until the outcome is known, so that sending again repeats this very request.
   change(form, { choice });
   form.ariaBusy = Editor.in(form).text.readOnly = true;
-  const { body } = draft;
+  sending = form;
   let sent;
   try {
     sent = await deliver(form, choice);
@@ -89,6 +93,7 @@ async function sendAs(form, choice) {
     if (choice.threadId && THREAD_IS_GONE.includes(error.code)) preparation.withdrawSuggestion(form);
     throw error;
   } finally {
+    sending = undefined;
     form.ariaBusy = null;
     Editor.in(form).text.readOnly = false;
   }
@@ -97,12 +102,11 @@ async function sendAs(form, choice) {
     return showEarlier(form);
   }
   Editor.in(form).uploads.discard();
-  // The composer may have been closed meanwhile, and opened for another message.
-  if (form.isConnected || draft.body === body) forget(draftName(form));
-  else keep(draftName(form), (draft = { ...draft, earlier: undefined }));
+  forget(draftName(form));
+  const isWatched = form.isConnected;
   form.closest("dialog").close();
   announce("acted", { movesRows: true });
-  await open(`/app/threads/${sent.post.thread_id}`);
+  if (isWatched) await open(`/app/threads/${sent.post.thread_id}`);
 }
 
 async function send(form) {
@@ -128,6 +132,7 @@ function edited(form, field) {
 
 define({
   async compose() {
+    if (sending) return show(document.body.appendChild(sending.closest("dialog")));
     const { scope, project } = parameters();
     const form = one("form", await showRendered("/app/fragments/composer", { in: tab, scope, project }));
     const earlier = kept(draftName(form));

@@ -4,7 +4,8 @@
 export async function typingAhead(showEditor) {
   let typed = "";
   const take = (event) => {
-    if (event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape") removeEventListener("keydown", take, { capture: true });
+    if (event.ctrlKey || event.metaKey || event.key === "Escape") return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (event.key === "Backspace") typed = typed.slice(0, -1);
@@ -13,8 +14,9 @@ export async function typingAhead(showEditor) {
   stop();
   addEventListener("keydown", take, { capture: true });
   await showEditor().finally(() => removeEventListener("keydown", take, { capture: true }));
-  const text = document.activeElement;
-  if (!typed || !text.matches("textarea")) return;
+  const text = document.activeElement.closest("textarea") ?? document.querySelector(".reply textarea");
+  if (!typed || !text) return;
+  text.focus();
   text.setRangeText(typed, text.selectionStart, text.selectionEnd, "end");
   text.dispatchEvent(new Event("input", { bubbles: true }));
 }

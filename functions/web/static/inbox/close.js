@@ -3,8 +3,9 @@
 import { define } from "../lib/actions.js";
 import { parameters, tab } from "../lib/address.js";
 import { command } from "../lib/api.js";
-import { announce, counted } from "../lib/dom.js";
+import { announce, counted, one } from "../lib/dom.js";
 import { report } from "../lib/outcome.js";
+import { sendHeldAnswers } from "../questions/held-answers.js";
 import { refreshPosts } from "../thread/posts.js";
 import { putBack, rowOf, takeOut, titleOf } from "./rows.js";
 import { stopSelecting, targets } from "./selection.js";
@@ -46,13 +47,14 @@ async function close(element) {
   const ids = targets(element);
   if (!ids.length) return;
   const titles = new Map(ids.map((id) => [id, titleOf(id)]));
-  const asking = new Set(ids.filter((id) => rowOf(id)?.matches("[data-asks]")));
+  const asking = new Set(ids.filter((id) => rowOf(id)?.matches("[data-asks]") && !one("[data-answered]", rowOf(id))));
   leaveIfAmong(ids);
   if (tab !== "search" && !parameters().view) takeOut(ids);
   stopSelecting();
 
   const results = [];
-  const closing = inBatches("/api/threads/close", "thread_ids", ids, results, { undo_seconds: UNDO_SECONDS });
+  // An answer that came after the close would reopen the thread.
+  const closing = sendHeldAnswers(ids).then(() => inBatches("/api/threads/close", "thread_ids", ids, results, { undo_seconds: UNDO_SECONDS }));
   const closures = () => results.filter((each) => each.receipt).map(({ thread_id, receipt }) => ({ thread_id, ...receipt }));
   // Offered at once, so that Z straight after E undoes it.
   const withdrawUndo = offerUndo(async () => undo({ closed: await closing.then(closures, closures), titles }));

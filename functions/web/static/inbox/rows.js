@@ -1,6 +1,6 @@
 // Which row is current, moving between rows, and taking rows out ahead of the server.
 
-import { all, announce, one } from "../lib/dom.js";
+import { all, announce, one, scrolling } from "../lib/dom.js";
 
 // The list is projected a moment after a command. Until then a refresh would bring the row back.
 const PROJECTED_WITHIN = 4000;
@@ -27,7 +27,7 @@ export function markCurrent({ thread, id } = current, { byThemselves = true } = 
 
 export function focusCurrent() {
   currentRow()?.querySelector(".title").focus({ preventScroll: true });
-  currentRow()?.scrollIntoView({ block: "nearest" });
+  if (currentRow()) scrolling(one("#rows"), () => currentRow().scrollIntoView({ block: "nearest" }));
 }
 
 // If the current row has left the list, the next one is whichever took its place.
@@ -47,7 +47,9 @@ export function takeOut(threadIds) {
     leaving.set(row.dataset.thread, { latest: row.dataset.latest, until: performance.now() + PROJECTED_WITHIN });
     row.hidden = true;
   }
-  if (before?.hidden) move(1);
+  if (!before?.hidden) return;
+  move(1);
+  announce("cursor-advanced");
 }
 
 export function putBack(threadIds) {

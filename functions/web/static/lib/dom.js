@@ -32,3 +32,10 @@ export function mostlyShown(element, scroller) {
   const shown = shownOf(element, scroller);
   return shown > 0 && shown >= Math.min(element.offsetHeight, scroller.clientHeight) / 2;
 }
+
+// For when the app scrolls. Unlike the person's own scrolling, that can put a button under their finger.
+export function scrolling(scroller, scroll) {
+  const before = scroller.scrollTop;
+  scroll();
+  if (scroller.scrollTop !== before) announce("scrolled");
+}

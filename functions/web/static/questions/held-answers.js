@@ -48,7 +48,10 @@ function send(answer) {
   return (answer.sending ??= deliver(answer));
 }
 
-export const sendHeldAnswers = () => Promise.all([...answers.values()].map(send));
+export const heldFor = ({ post_id: post, key }) => answers.get(nameOf({ post, key }));
+
+// Those of some threads, or else all.
+export const sendHeldAnswers = (threadIds) => Promise.all([...answers.values()].filter(({ thread }) => threadIds?.includes(thread) ?? true).map(send));
 
 // With no choice, it dismisses the question.
 export function hold(given, onUndo) {
@@ -69,6 +72,6 @@ export function hold(given, onUndo) {
 }
 
 for (const change of ["rows-shown", "posts-shown", "opened", "rows-checked"]) when(change, show);
-addEventListener("pagehide", sendHeldAnswers);
+addEventListener("pagehide", () => sendHeldAnswers());
 // A phone may end a hidden page without another word.
 document.addEventListener("visibilitychange", () => document.hidden && sendHeldAnswers());

@@ -10,7 +10,7 @@ export function pressNumber(number) {
   const button = one(`[data-number="${number}"]`, place);
   if (place.closest(".row")) {
     if (button?.href) button.click();
-    else if (button && !(button.matches("[data-allows]") && hasJustBeenMarked())) answerWith(button);
+    else if (button && !(button.matches("[data-allows]") && hasJustBeenMarked())) answerWith(button, { byKey: true });
     return;
   }
   // An action may reach beyond the screen, so a number only moves to its button, which Enter then presses.
@@ -25,6 +25,6 @@ const hasAnAnswer = (card) => Boolean(one(":checked", card) || one(".own-words i
 export function pressReturn(card) {
   const siblings = all(".question:enabled:not([data-answered])", card.closest(".post"));
   const next = [...siblings.slice(siblings.indexOf(card)), ...siblings].find((each) => !hasAnAnswer(each));
-  if (next) one("input", next).focus();
+  if (next) one(document.activeElement.type === "text" ? ".own-words input" : "input", next).focus();
   else one(".reply")?.requestSubmit();
 }

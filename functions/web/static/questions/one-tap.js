@@ -9,7 +9,7 @@ import { hold } from "./held-answers.js";
 import { isSteady } from "./steady-buttons.js";
 import { goToNextQuestion } from "./target.js";
 
-export function answerWith(button) {
+export function answerWith(button, { byKey = false } = {}) {
   const [place, row] = [button.closest("[data-post]"), button.closest(".row")];
   const { thread } = button.closest("[data-thread]").dataset;
   const prompt = row ? one(".exact", place) ?? one(".preview", row) : one(".block, legend", place) ?? one(".prose", place);
@@ -22,7 +22,7 @@ export function answerWith(button) {
     focusCurrent();
   });
   if (row) holdRows();
-  if (movesCursor) goToNextQuestion(row);
+  if (movesCursor) goToNextQuestion(row, byKey);
 }
 
 const tapped = (button) => isSteady(button) && answerWith(button);

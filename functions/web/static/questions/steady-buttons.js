@@ -35,3 +35,7 @@ export function isSteady(button) {
 measure();
 setInterval(measure, 100);
 for (const change of ["rows-shown", "posts-shown", "opened"]) when(change, measure);
+when("scrolled", () => {
+  places.clear();
+  measure();
+});

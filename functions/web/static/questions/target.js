@@ -16,6 +16,8 @@ let awaitsAQuestion = false;
 const nameOf = (place) => place && `${place.dataset.post}/${place.dataset.key}`;
 const questionIn = (row) => [row && one("[data-post]:not([data-ended])", row)].find((place) => place && !isAnswered(place));
 
+const isWhollyShown = (row) => shownOf(row, one("#rows")) >= row.offsetHeight - 2;
+
 function cardInView(thread) {
   const scroller = scrollerOf(thread);
   const cards = all(".posts .question:enabled", thread).filter((card) => !isAnswered(card) && mostlyShown(card, scroller));
@@ -25,7 +27,7 @@ function cardInView(thread) {
 }
 
 function mark(byThemselves) {
-  const place = isOpening() || selecting() ? undefined : openThread() ? cardInView(openThread()) : questionIn(currentRow());
+  const place = isOpening() || selecting() ? undefined : openThread() ? cardInView(openThread()) : questionIn(shownRows().find((row) => row === currentRow()));
   if (nameOf(place) !== marked.name) marked = { name: nameOf(place), since: byThemselves ? -Infinity : performance.now(), at: performance.now() };
   for (const other of all(".target")) if (other !== place) other.classList.remove("target");
   place?.classList.add("target");
@@ -38,26 +40,30 @@ export function target() {
   const place = mark(false);
   if (!place || before !== marked.name || performance.now() - marked.since < STEADY_AFTER) return undefined;
   const row = place.closest(".row");
-  if (row && shownOf(row, one("#rows")) < row.offsetHeight - 2) return void focusCurrent();
+  if (row && !isWhollyShown(row)) return void focusCurrent();
   return place;
 }
 
 export const hasJustBeenMarked = () => performance.now() - marked.at < STEADY_AFTER && marked.advanced;
 
-export function goToNextQuestion(answered) {
+export function goToNextQuestion(answered, byKey) {
   const rows = shownRows();
   const next = [...rows.slice(rows.indexOf(answered)), ...rows].find(questionIn);
-  markCurrent(next?.dataset ?? {});
+  const wasInView = next && isWhollyShown(next);
+  markCurrent(next?.dataset ?? {}, { byThemselves: Boolean(wasInView) });
   marked.advanced = true;
-  focusCurrent();
-  awaitsAQuestion = !next;
-  if (!next && !one("#arrivals").hidden && !one(".list-pane").matches(":hover")) releaseRows();
+  if (byKey || wasInView) focusCurrent();
+  awaitsAQuestion = !next && byKey;
+  if (awaitsAQuestion && !one("#arrivals").hidden && !one(".list-pane").matches(":hover")) releaseRows();
 }
 
 when("cursor-moved", ({ byThemselves }) => {
   if (byThemselves) awaitsAQuestion = false;
   mark(byThemselves);
 });
+when("cursor-advanced", () => (marked.advanced = true));
+document.addEventListener("focusin", ({ target }) => target.closest("#rows") || (awaitsAQuestion = false));
+document.addEventListener("toggle", () => mark(false), { capture: true });
 when("rows-shown", () => {
   const first = awaitsAQuestion && !openThread() && !currentRow() && shownRows().find(questionIn);
   if (first) markCurrent(first.dataset, { byThemselves: false });

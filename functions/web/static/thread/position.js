@@ -1,6 +1,6 @@
 // Where the reader is in a thread.
 
-import { all, one } from "../lib/dom.js";
+import { all, one, scrolling } from "../lib/dom.js";
 
 const NEAR = 48;
 
@@ -15,7 +15,8 @@ export function atLatestEnd(thread) {
 }
 
 export function goToLatestEnd(thread) {
-  scrollerOf(thread).scrollTop = newestFirst(thread) ? 0 : scrollerOf(thread).scrollHeight;
+  const scroller = scrollerOf(thread);
+  scrolling(scroller, () => (scroller.scrollTop = newestFirst(thread) ? 0 : scroller.scrollHeight));
 }
 
 export function goTo(post) {
