@@ -8,7 +8,8 @@ import click
 import pytest
 
 from threadbox_cli.setup import json_text
-from threadbox_cli.setup.settings_files import JsonHooks, JsonServer, SettingsFile, TomlServer
+from threadbox_cli.setup.entries import JsonHooks, JsonServer, TomlServer
+from threadbox_cli.setup.settings_files import SettingsFile
 
 OURS = {"hooks": [{"type": "command", "command": "exec python -m threadbox_cli.hooks claude /é"}]}
 THEIRS = '{"hooks": [{"type": "command", "command": "say \\"// done\\""}]}'

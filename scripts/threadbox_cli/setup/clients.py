@@ -10,7 +10,8 @@ from pathlib import Path
 from threadbox_cli.hooks import tool_calls
 from threadbox_cli.hooks.connection import Connection, Json, command
 from threadbox_cli.hooks.open_prompts import only_while_any_is_open
-from threadbox_cli.setup.settings_files import JsonHooks, JsonServer, SettingsFile, TomlServer
+from threadbox_cli.setup.entries import JsonHooks, JsonServer, TomlServer
+from threadbox_cli.setup.settings_files import SettingsFile
 
 QUICK_SECONDS = 10
 WEEK_SECONDS = 7 * 86_400

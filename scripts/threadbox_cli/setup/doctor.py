@@ -16,7 +16,7 @@ from threadbox_cli.client import Client, Refused, Unreachable, command_line, dat
 from threadbox_cli.hooks.codex.app_server import HELLO
 from threadbox_cli.hooks.connection import Connection, Json, hooks_are_off
 from threadbox_cli.setup.clients import CLIENTS, TRUST_CODEX_HOOKS
-from threadbox_cli.setup.settings_files import HOOK_MODULE
+from threadbox_cli.setup.entries import HOOK_MODULE
 from threadbox_cli.setup.versions import TESTED
 
 TIMEOUT_SECONDS = 20

@@ -7,16 +7,16 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable
 
-_BOM = "\ufeff"
+BOM = "\ufeff"
 
 
 def parse(text: str) -> dict[str, Any]:
-    return tomllib.loads(text.removeprefix(_BOM))
+    return tomllib.loads(text.removeprefix(BOM))
 
 
 def with_table(text: str, parent: str, name: str, table: dict[str, Any] | None) -> str:
     """None removes it. Raises ValueError unless the result means just what was asked for."""
-    document = tomlkit.parse(text.removeprefix(_BOM))
+    document = tomlkit.parse(text.removeprefix(BOM))
     siblings = document.get(parent, {})
     if name in siblings:
         _empty(siblings, name)
@@ -24,7 +24,7 @@ def with_table(text: str, parent: str, name: str, table: dict[str, Any] | None) 
     if table and is_inline:
         siblings[name] = table
     header = rf"""^[ \t]*\[[ \t]*{parent}[ \t]*\.[ \t]*(["']?){name}\1[ \t]*(?:\.[^]\n]*)?][ \t]*(?:\r?\n)?"""
-    changed = _BOM * text.startswith(_BOM) + re.sub(header, "", tomlkit.dumps(document), flags=re.MULTILINE)
+    changed = BOM * text.startswith(BOM) + re.sub(header, "", tomlkit.dumps(document), flags=re.MULTILINE)
     if table and not is_inline:
         added = "\n" * bool(changed) + tomlkit.dumps({parent: {name: table}})
         changed += added.replace("\n", "\r\n") if "\r\n" in text else added
