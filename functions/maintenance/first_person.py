@@ -5,6 +5,7 @@ from typing import Any
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from threadbox.access.tokens import issue_token
+from threadbox.accounts.name_rules import UNNAMED
 from threadbox.accounts.sign_in import new_link
 from threadbox.api.arguments import Arguments, Id, Name
 from threadbox.common import ids
@@ -14,7 +15,7 @@ from threadbox.store.transaction import Transaction, transact
 
 
 class FirstPerson(Arguments):
-    name: Name = "You"
+    name: Name = UNNAMED
     with_token: bool = True
     link_at: Id | None = None
     """The deployment's address, to get a sign-in link too."""

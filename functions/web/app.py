@@ -75,8 +75,9 @@ def respond(event: Event) -> Response:
         if "text/html" not in event.headers.get("accept", ""):
             raise
         refusal = error if isinstance(error, Refusal) else unexpected()
-        page = "sign_in.html" if refusal.code == "unauthenticated" else "refused.html"
-        return html(page, status=refusal.status, refusal=refusal)
+        if refusal.code == "unauthenticated":
+            return sign_in.ask(event)
+        return html("refused.html", status=refusal.status, refusal=refusal)
 
 
 handler = lambda_handler(respond)

@@ -1,6 +1,5 @@
 """A post's text as HTML."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -48,8 +47,3 @@ _PARSER.linkify.set({"fuzzy_link": False})  # type: ignore[union-attr]
 
 def render(text: str) -> Markup:
     return Markup(_CLEANER.clean(_PARSER.render(text)))
-
-
-def plain(title: str) -> str:
-    """A title is often a post's first line, with a heading's or an emphasis's marks still on it."""
-    return re.sub(r"\*\*(\w[^*]*)\*\*", r"\1", re.sub(r"^#{1,6} +(?=\S)", "", title))

@@ -1,5 +1,6 @@
 """Turning a template into a response."""
 
+import re
 import zlib
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,10 @@ HUES = 8
 def _marked(snippet: str, query: str) -> Markup:
     """The snippet, with each word that holds a term of the query in a mark."""
     terms = documents.terms(query)
+    # A snippet is one line, so the marks that began its lines now stand among the words.
+    plain = text.plain(re.sub(r"(?<!\S)(?:#{2,6}|```\w*|\|?(?::?-{3,}:?\|?)+)(?!\S)", "", snippet))
+    if all(term in text.searchable(plain) for term in terms if term in text.searchable(snippet)):
+        snippet = plain
     return Markup(" ").join(
         Markup("<mark>%s</mark>") % word if any(term in text.searchable(word) for term in terms) else word
         for word in snippet.split()
@@ -48,7 +53,7 @@ _templates.globals |= {
 }
 _templates.filters |= {
     "markdown": markdown.render,
-    "plain": markdown.plain,
+    "plain": text.plain,
     "preview": text.preview,
     "marked": _marked,
     "zip": zip,

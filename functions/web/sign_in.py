@@ -6,6 +6,7 @@ from threadbox.api.credentials import Event, base_url, cookie_name, require_same
 from threadbox.api.http import Response, body_bytes, form_fields
 from threadbox.common.errors import Refusal
 from threadbox.store.transaction import transact
+from web import destination
 from web.rendering import html, redirect
 
 _BROWSERS = {"Edg": "Edge", "Firefox": "Firefox", "Chrome": "Chrome", "Safari": "Safari"}
@@ -17,6 +18,13 @@ _SYSTEMS = {
     "Windows": "Windows",
     "Linux": "Linux",
 }
+
+
+def ask(event: Event) -> Response:
+    """In place of a page that needs a sign-in."""
+    going_to = destination.asked_for(event)
+    page = html("sign_in.html", status=401, going_to=going_to)
+    return page | {"cookies": [destination.cookie(event, going_to)]} if going_to else page
 
 
 def confirm(event: Event) -> Response:
@@ -32,15 +40,19 @@ def confirm(event: Event) -> Response:
 
 def complete(event: Event) -> Response:
     require_same_origin(event, must_say_so=False)
-    code = _code(body_bytes(event).decode("latin-1"))
+    form = body_bytes(event).decode("latin-1")
+    code, remembered = _code(form), destination.remembered(event)
+    going_to = destination.checked(form_fields(form).get("next")) or remembered
     try:
         secret = transact(lambda tx: spend(tx, code, _browser(event.headers.get("user-agent", ""))))
     except Refusal as refusal:
-        return _spent(refusal)
+        return _spent(refusal, going_to)
     secure = "; Secure" if event.headers.get("origin", base_url(event)).startswith("https:") else ""
     lifetime = int(SIGN_IN_LIFETIME.total_seconds())
     cookie = f"{cookie_name(event)}={secret}; Path=/; Max-Age={lifetime}; HttpOnly; SameSite=Lax{secure}"
-    return redirect("/app") | {"cookies": [cookie]}
+    return redirect(going_to or "/app") | {
+        "cookies": [cookie, *([destination.cookie(event, "")] if remembered else [])]
+    }
 
 
 def _code(encoded: str) -> str:
@@ -49,10 +61,10 @@ def _code(encoded: str) -> str:
     return given.rpartition("code=")[2]
 
 
-def _spent(refusal: Refusal) -> Response:
+def _spent(refusal: Refusal, going_to: str = "") -> Response:
     if refusal.code != "unauthenticated":
         raise refusal
-    return html("sign_in.html", status=refusal.status, spent=True)
+    return html("sign_in.html", status=refusal.status, spent=True, going_to=going_to)
 
 
 def _browser(user_agent: str) -> str:

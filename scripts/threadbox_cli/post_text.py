@@ -17,6 +17,8 @@ def conversation(agent: Client, round: Json) -> str:
     earlier = list(islice((post for post in posts if post["post_id"] not in input_ids), MOST_EARLIER_POSTS + 1))
 
     parts = [f"# {thread['title']}", _quoted(thread["description"] or "")]
+    if parent_post := round.get("parent_post"):
+        parts += ["## The post that this thread branched from", _earlier(parent_post, me)]
     if earlier:
         parts += ["## Earlier in this thread", "(Older posts are left out.)" * (len(earlier) > MOST_EARLIER_POSTS)]
         parts += [_earlier(post, me) for post in reversed(earlier[:MOST_EARLIER_POSTS])]
@@ -40,6 +42,8 @@ def _quoted(text: str) -> str:
 def written(post: Json, role: str | None = None) -> str:
     author, context = post["author"], post["context"]
     lines = [f"### {author['name']} ({role or author['kind']})"]
+    if by := post.get("cancelled_by"):
+        lines += [f"({by['name']} cancelled this request. Do not act on it unless you are asked again.)"]
     lines += [f"About: {context['title']} {context['link'] or ''}"] if context else []
     lines += [
         f'Answer to "{answer["prompt"]}": {", ".join([*answer["choices"], *filter(None, [answer["text"]])])}'

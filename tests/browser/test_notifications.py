@@ -143,7 +143,7 @@ def test_settings_choose_kinds_send_a_test_and_set_quiet_hours(open_app, person,
         "end": "06:30",
         "except_stopped": False,
     }
-    assert person.get_profile()["time_zone"]
+    assert person.get_profile()["device_time_zone"]
 
 
 @pytest.mark.parametrize(

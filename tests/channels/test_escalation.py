@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.fakes.channels import paired
 from tests.support.actor import refused
 from tests.support.times import from_now, later
 
@@ -50,8 +51,7 @@ def test_it_is_checked_again_when_it_is_due(box, person, agent, escalating, befo
     assert (escalating.shown, person.posts(sent)[0]["delivery"]) == ([], None)
 
 
-def test_earlier_requests_and_those_already_in_the_chat_are_left_alone(box, person, agent, whatsapp):
-    agent.ask("Earlier")
+def test_a_request_that_is_already_in_the_chat_is_left_alone(box, person, agent, whatsapp):
     person.update_profile(escalation={"after_minutes": 1, "channel": "whatsapp"})
     whatsapp.write("Hello")
     agent.ask("In the chat", reply_to=person.posts(person.list_topics()["items"][0])[0]["post_id"])
@@ -122,3 +122,52 @@ def test_it_needs_a_person_and_a_channel_that_is_paired(person, agent, whatsapp)
         person.update_profile(escalation={"after_minutes": 5, "channel": "teams"})
     with refused("forbidden"):
         agent.update_profile(escalation={"after_minutes": 5})
+
+
+@pytest.mark.parametrize("ending", ["unpair_channel", "remove_channel"])
+def test_another_paired_channel_takes_over_from_the_chosen_one(box, person, agent, whatsapp, imessage, ending):
+    person.update_profile(escalation={"after_minutes": 10, "channel": "whatsapp"})
+    person.call(ending, channel="whatsapp")
+    agent.ask("Ship it?")
+
+    run(box, minutes=11)
+
+    assert (whatsapp.shown, ["Ship it?" in text for text in imessage.texts]) == ([], [True])
+
+
+def test_requests_that_were_waiting_go_out_once_after_their_own_delay(box, person, agent, whatsapp, monkeypatch):
+    monkeypatch.setattr("threadbox.background.escalate_waiting.ROWS_PER_STEP", 2)
+    agent.ask("Stopped", stopped=True), agent.ask("Asked"), agent.send_message(body="Flagged", needs_human_input=True)
+    person.see(person.posts(agent.ask("Seen"))[0])
+    person.snooze_thread(thread_id=agent.ask("Snoozed")["thread_id"], until=from_now(hours=1))
+
+    person.update_profile(escalation={"after_minutes": 10})
+    run(box, minutes=9)
+    assert whatsapp.shown == []
+    run(box, minutes=11)
+    assert len(whatsapp.shown) == 3
+    person.update_profile(escalation={"after_minutes": 5})
+    run(box, hours=2)
+
+    headings = sorted(text.partition("\n")[0] for text in whatsapp.texts)
+    assert headings == [f"Ada · {title}" for title in ("Asked", "Flagged", "Snoozed", "Stopped")]
+
+
+def test_a_shorter_delay_applies_to_what_already_waits(box, person, agent, escalating):
+    agent.ask()
+    person.update_profile(escalation={"after_minutes": 1})
+
+    run(box, minutes=2)
+
+    assert len(escalating.shown) == 1
+
+
+def test_what_came_due_with_nothing_paired_goes_out_after_pairing(box, person, agent):
+    person.update_profile(escalation={"after_minutes": 0})
+    agent.ask("Ship it?")
+    run(box, minutes=1)
+
+    with paired("whatsapp", person) as whatsapp:
+        run(box, minutes=2)
+
+    assert ["Ship it?" in text for text in whatsapp.texts] == [True]

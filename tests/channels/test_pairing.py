@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.fakes.channels import FAKES
 from tests.support.actor import refused
 from tests.support.box import TEMPLATE
@@ -111,3 +113,15 @@ def test_a_late_code_is_no_task_and_replies_follow_a_new_pairing(person, agent, 
     agent.reply(row := person.rows()[0])
 
     assert (len(person.posts(row)), "expired" in whatsapp.texts[0], "A reply" in whatsapp.texts[1]) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    ("channel", "setting"), [("whatsapp", "phone_number"), ("imessage", "account"), ("teams", "bot_name")]
+)
+def test_pairing_says_where_to_send_the_code_or_who_can_say(request, person, channel, setting):
+    request.getfixturevalue(channel)
+    assert "An admin can name it" in person.pair_channel(channel=channel)["how"]
+
+    person.set_channel(channel=channel, settings={setting: "+1 555 0199"})
+
+    assert person.pair_channel(channel=channel)["how"].endswith(" to +1 555 0199.")

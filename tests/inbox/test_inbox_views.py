@@ -116,3 +116,19 @@ def test_a_snooze_can_be_moved_or_ended_and_spoils_no_undo(box, person, agent):
         assert (box.run_schedule(), person.rows()) == (0, [])
     person.snooze_thread(thread_id=sent["thread_id"])
     assert person.section(sent) == "new"
+
+
+def test_a_read_thread_returns_from_a_snooze_as_new_unless_the_snooze_is_undone(box, person, agent):
+    timed, woken, undone = threads = [agent.send_message(body="Hi") for _ in range(3)]
+    for each in threads:
+        person.mark_looked(thread_id=each["thread_id"])
+        person.snooze_thread(thread_id=each["thread_id"], until=from_now(hours=1))
+
+    person.snooze_thread(thread_id=woken["thread_id"])
+    person.snooze_thread(thread_id=undone["thread_id"], undo=True)
+    with later(hours=2):
+        box.run_schedule()
+
+    assert [person.section(each) for each in threads] == ["new", "new", "quiet"]
+    person.mark_looked(thread_id=timed["thread_id"])
+    assert person.section(timed) == "quiet"

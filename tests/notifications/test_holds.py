@@ -1,6 +1,7 @@
 """Locks, quiet hours and snooze."""
 
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -112,3 +113,12 @@ def test_quiet_hours_that_mean_nothing_are_refused(person, hours):
         person.update_profile(quiet_hours=hours)
 
     assert refusal.value.field.startswith("quiet_hours")
+
+
+@pytest.mark.parametrize(("chosen", "status"), [(None, "paused"), ("UTC", "queued")])
+def test_quiet_hours_follow_the_devices_zone_unless_one_is_chosen(person, agent, phone, chosen, status):
+    there = datetime.now(ZoneInfo("Asia/Tokyo"))
+    quiet = {"start": f"{there - timedelta(hours=1):%H:%M}", "end": f"{there + timedelta(hours=1):%H:%M}"}
+    person.update_profile(quiet_hours=quiet, time_zone=chosen, device_time_zone="Asia/Tokyo")
+
+    assert agent.ask()["notification"]["status"] == status

@@ -101,7 +101,11 @@ class Model:
         self.threads[args["thread_id"]].marked_unread = True
 
     def snooze_thread(self, by, args, real):
-        self.threads[args["thread_id"]].snoozed_until = args.get("until")
+        thread = self.threads[args["thread_id"]]
+        if "until" in args:
+            thread.snoozed_until = args["until"]
+        else:
+            thread.wake()
 
     def save_draft(self, by, args, real):
         self.threads[args["thread_id"]].picks = {(answer["post_id"], answer["key"]) for answer in args["answers"]}
@@ -180,7 +184,7 @@ class Model:
         ]
         for thread in self.threads.values():
             if thread.snoozed_until is not None and thread.snoozed_until <= self.now:
-                thread.snoozed_until = None
+                due.append((thread.snoozed_until, thread.wake))
             if thread.round and thread.round["until"] <= self.now and thread.lapses < 3:
                 thread.put_round_back()
                 thread.lapses += 1

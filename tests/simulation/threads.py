@@ -107,6 +107,11 @@ class Thread:
         shown = (self.closed_by is None or kept) and self.snoozed_until is None
         return shown and (not only_for_requests or self.waiting_posts())
 
+    def wake(self):
+        was_snoozed, self.snoozed_until = self.snoozed_until is not None, None
+        if was_snoozed and self.has_row() and self.section() in ("sent", "quiet"):
+            self.marked_unread = True
+
     def latest_first(self):
         return -self.posts[-1].at, self.id
 

@@ -14,6 +14,7 @@ from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.channels.channel_arguments import Channel
+from threadbox.channels.outbound import escalation_reviews
 from threadbox.common.errors import invalid
 from threadbox.deliveries import pauses
 from threadbox.model.accounts import Caller, EscalationRule, Person, QuietHours
@@ -57,8 +58,13 @@ class EscalationArguments(Arguments):
 class UpdateProfile(UpdateArguments):
     name: Name | None = None
     time_zone: Annotated[Name, AfterValidator(_time_zone)] | None = None
+    device_time_zone: Annotated[Name, AfterValidator(_time_zone)] | None = Field(
+        default=None, description="Stands in while you have no time_zone. The app keeps it current."
+    )
     default_agent_id: Id | None = Field(default=None, description="The agent that is offered your new threads.")
-    quiet_hours: QuietHoursArguments | None = Field(default=None, description="In your time zone, or else in UTC.")
+    quiet_hours: QuietHoursArguments | None = Field(
+        default=None, description="In time_zone, else device_time_zone, else UTC."
+    )
     escalation: EscalationArguments | None = Field(default=None, description="Send unseen requests to your chat.")
     clear: Annotated[list[Literal["time_zone", "quiet_hours", "escalation", "default_agent_id"]], ONE_OR_LIST] = []
 
@@ -76,12 +82,13 @@ def update_profile(call: Call, args: UpdateProfile) -> ProfileUpdated:
         permissions.require_may_call(call.caller, "people")
     if args.default_agent_id:
         own_agent(call, args.default_agent_id, "default_agent_id")
-    args.apply_to(person, "time_zone", "default_agent_id")
+    args.apply_to(person, "time_zone", "device_time_zone", "default_agent_id")
     if args.empties("quiet_hours") or args.quiet_hours:
         person.quiet_hours = QuietHours(**dict(args.quiet_hours)) if args.quiet_hours else None
     if args.empties("escalation") or args.escalation:
         person.escalation = args.escalation.rule(person, call.now) if args.escalation else None
-    if (person.time_zone, person.quiet_hours) != (call.caller.person.time_zone, call.caller.person.quiet_hours):
+        escalation_reviews.review(call.tx, person)
+    if (person.clock_zone, person.quiet_hours) != (call.caller.person.clock_zone, call.caller.person.quiet_hours):
         pauses.review(call.tx, person.person_id)
     args.apply_to(agent or person, "name")
     call.tx.put(agent or person)

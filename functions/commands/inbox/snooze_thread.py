@@ -9,13 +9,14 @@ from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.common import times
 from threadbox.deliveries import pauses
-from threadbox.inbox.snoozes import snooze
+from threadbox.inbox.snoozes import snooze, wake
 from threadbox.threads.load import open_thread, reader_of
 
 
 class SnoozeThread(CommandArguments):
     thread_id: Id
     until: Time | None = Field(default=None, description="Leave out to end the snooze.")
+    undo: bool = Field(default=False, description="End it as if it had never been: a read row does not become New.")
 
 
 class Snoozed(Result):
@@ -29,7 +30,11 @@ def snooze_thread(call: Call, args: SnoozeThread) -> Snoozed:
     head = open_thread(call, args.thread_id)
     if args.until:
         times.require_ahead(args.until, call.now, "until")
-    snooze(call.tx, head, reader_of(call.tx, head.thread_id, call.caller.id), args.until)
+    reader = reader_of(call.tx, head.thread_id, call.caller.id)
+    if args.until or args.undo:
+        snooze(call.tx, head, reader, args.until)
+    else:
+        wake(call.tx, head, reader)
     pauses.review(call.tx, call.caller.id)
     return Snoozed(thread_id=head.thread_id, until=args.until)
 

@@ -4,9 +4,9 @@ from threadbox.api.arguments import CommandArguments, Id
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
-from threadbox.api.results import Result
 from threadbox.common.errors import invalid
 from threadbox.model.deliveries import Callback
+from threadbox.notifications.device_views import TestQueued
 from threadbox.notifications.subscribers import open_subscription
 
 
@@ -15,7 +15,7 @@ class SendTestCallback(CommandArguments):
 
 
 @command("/api/subscriptions/{subscription_id}/test")
-def send_test_callback(call: Call, args: SendTestCallback) -> Result:
+def send_test_callback(call: Call, args: SendTestCallback) -> TestQueued:
     """Queue a signed callback of the type "test"."""
     subscription = open_subscription(call, args.subscription_id)
     if subscription.disabled:
@@ -27,7 +27,7 @@ def send_test_callback(call: Call, args: SendTestCallback) -> Result:
         not_before=call.now,
     )
     call.tx.put(callback)
-    return Result()
+    return TestQueued(paused=call.caller.person.locked)
 
 
 handler = http_handler(send_test_callback)

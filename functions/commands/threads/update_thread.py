@@ -39,6 +39,7 @@ def update_thread(call: Call, args: UpdateThread) -> ThreadResult:
 
     before = head.model_copy()
     args.apply_to(head, "title", "description", "category", "tags")
+    head.renamed |= head.title != before.title
     if args.empties("assignee"):
         assignment.unassign(call, head)
     elif args.assignee:

@@ -15,7 +15,7 @@ class CancelWork(CommandArguments):
 
 @command("/api/threads/{thread_id}/cancel", tool="full")
 def cancel_work(call: Call, args: CancelWork) -> ThreadResult:
-    """End a thread's running round and empty its queue. No post is deleted, and delegated work goes on."""
+    """End a thread's running round and empty its queue. Those posts get cancelled_by. Delegated work goes on."""
     head = open_thread(call, args.thread_id)
     permissions.require_write(call.caller, head.scope_id)
     rounds.cancel(call.tx, head, call.caller.participant)

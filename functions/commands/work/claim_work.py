@@ -35,6 +35,7 @@ class RoundView(Value):
     round_id: str
     thread: ThreadView
     inputs: list[PostView]
+    parent_post: PostView | None = Field(default=None, description="What a subthread branched from, as it was then.")
     lease_until: datetime
     cursor: str = Field(description="For wait_for_reply: what comes after the inputs.")
 
@@ -50,19 +51,30 @@ class WorkClaimed(Result):
         kept = super().for_receipt()
         if self.round:
             kept["round"]["inputs"] = [post.post_id for post in self.round.inputs]
+            kept["round"].pop("parent_post", None)
         return kept
 
     @classmethod
     def from_receipt(cls, call: Call, kept: dict[str, Any]) -> Self:
         if round := kept["round"]:
             inputs = [earlier_view(call, post_id, round["thread"]["activity_id"]) for post_id in round["inputs"]]
-            kept = kept | {"round": round | {"inputs": inputs}}
+            parent_post = _parent_post(call, ThreadView.model_validate(round["thread"]))
+            kept = kept | {"round": round | {"inputs": inputs, "parent_post": parent_post}}
         return cls.model_validate(kept)
+
+
+def _parent_post(call: Call, thread: ThreadView) -> PostView | None:
+    """It takes a quarter of the result at most, which leaves the rest for the input."""
+    if thread.parent_post_id is None:
+        return None
+    return earlier_view(replace(call, room=call.room // 4), thread.parent_post_id, thread.parent_revision_id)
 
 
 def _claim(call: Call, head: Head, lease_seconds: int) -> RoundView:
     """Takes as much input as one result holds. The rest waits for the next round."""
-    call = replace(call, room=call.room - sizes.weight(thread_view(call, head)))
+    thread = thread_view(call, head)
+    parent_post = _parent_post(call, thread)
+    call = replace(call, room=call.room - sizes.weight(thread) - (sizes.weight(parent_post) if parent_post else 0))
     posts, same_posts = itertools.tee(assignment.queued_posts(head))
     views, _ = paging.fill(posts, partial(post_view, call), limits.PAGE, call.room)
     inputs = list(islice(same_posts, len(views)))
@@ -72,6 +84,7 @@ def _claim(call: Call, head: Head, lease_seconds: int) -> RoundView:
         round_id=ids.round_id(head.thread_id, head.work.rounds),
         thread=thread_view(call, head),
         inputs=views,
+        parent_post=parent_post,
         lease_until=call.now + timedelta(seconds=lease_seconds),
         cursor=str(Cursor(head.thread_id, inputs[-1].position)),
     )

@@ -14,6 +14,8 @@ FIRST_ROWS = 15
 FIRST_GROUPS = 6
 """The others are loaded when they are scrolled to."""
 MOST_FOUND = 100
+MOST_COUNTED_ELSEWHERE = 20
+_OTHER_VIEW = {"open": "closed", "closed": "open"}
 
 
 def threads(visit: Visit) -> dict[str, Any]:
@@ -27,7 +29,13 @@ def memory(visit: Visit) -> dict[str, Any]:
 def _values(visit: Visit, **filters: str) -> dict[str, Any]:
     view = visit.one_of("view", "open", "closed", "all", "archived")
     filters |= {"group_id": visit.text("scope")} | ({"archived": "only"} if view == "archived" else {"view": view})
-    values = {"list_template": "lists/catalog.html", "view": view, "q": visit.text("q"), "more_found": False}
+    values = {
+        "list_template": "lists/catalog.html",
+        "view": view,
+        "q": visit.text("q"),
+        "more_found": False,
+        "elsewhere": None,
+    }
 
     if parent_id := visit.text("parent_id"):
         page = visit.ask(list_topics, "cursor", parent_id=parent_id, archived="include")
@@ -56,4 +64,13 @@ def _found(visit: Visit, filters: dict[str, str]) -> dict[str, Any]:
         {"id": id, "name": hits[0].project.name, "count": len(hits), "page": {"items": hits, "next_cursor": None}}
         for id, hits in by_project.items()
     ]
-    return {"groups": groups, "more_found": found.next_cursor is not None}
+    return {"groups": groups, "more_found": found.next_cursor is not None, "elsewhere": _elsewhere(visit, filters)}
+
+
+def _elsewhere(visit: Visit, filters: dict[str, str]) -> dict[str, Any] | None:
+    """The matches that the view hides, so that nobody concludes that there are none."""
+    if (view := _OTHER_VIEW.get(filters.get("view", ""))) is None:
+        return None
+    wanted = filters | {"view": view, "query": visit.text("q")}
+    found = visit.ask(search, limit=MOST_COUNTED_ELSEWHERE, one_per_thread=True, **wanted)
+    return {"view": view, "count": len(found.items), "more": bool(found.next_cursor)} if found.items else None

@@ -1,6 +1,6 @@
 """Settings."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Annotated
 from zoneinfo import available_timezones
 
@@ -18,8 +18,11 @@ from queries.groups.list_participants import list_participants
 from queries.notifications.list_devices import list_devices
 from queries.notifications.list_subscriptions import list_subscriptions
 from queries.preparation.get_model import get_model
+from threadbox.access import permissions
+from threadbox.accounts import name_rules
 from threadbox.api.arguments import Arguments
 from threadbox.api.http import Response
+from threadbox.channels.outbound import escalation_rules
 from threadbox.outside import push_contact
 from web.pages.visit import Visit
 
@@ -30,7 +33,7 @@ def _time_zones() -> list[str]:
 
 
 def page(visit: Visit) -> Response:
-    frame, groups = visit.frame(), visit.call.caller.person.memberships
+    frame, me, channels = visit.frame(), visit.call.caller.person, visit.every(list_channels)
     tokens = sorted(visit.every(list_tokens), key=lambda token: token.created_at)
     return visit.render(
         "settings/settings.html",
@@ -40,14 +43,19 @@ def page(visit: Visit) -> Response:
         tokens=[token for token in tokens if not token.agent_id],
         devices=visit.every(list_devices),
         push_warning=push_contact.warning(visit.call.base_url),
-        channels=visit.every(list_channels),
+        channels=channels,
+        escalates_over=escalation_rules.channel_for(me, [each.channel for each in channels if each.configured]),
+        name_for_others=name_rules.for_others,
+        may_manage=partial(permissions.may_manage, visit.call.caller),
         model=visit.ask(get_model),
         subscriptions=visit.every(list_subscriptions),
         people=visit.every(list_people),
         members={
-            id: [each for each in visit.every(list_participants, group_id=id) if each.kind == "human"] for id in groups
+            id: [each for each in visit.every(list_participants, group_id=id) if each.kind == "human"]
+            for id in me.memberships
         },
         files=visit.ask(list_files, cursor=visit.text("files"), limit=20),
+        files_cursor=visit.text("files"),
         inspections=visit.every(list_inspections),
     )
 

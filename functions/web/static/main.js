@@ -21,6 +21,7 @@ import "./questions/one-tap.js";
 import "./drafts/reply.js";
 import "./thread/seen.js";
 import "./settings/subscriptions.js";
+import "./settings/time-zone.js";
 import "./inbox/triage.js";
 import "./thread/unseen.js";
 import { announce } from "./lib/dom.js";

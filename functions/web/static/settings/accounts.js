@@ -1,11 +1,13 @@
 // Connecting an agent, signing in another device, and what an admin does with people.
 
 import { define } from "../lib/actions.js";
-import { command, fragment } from "../lib/api.js";
+import { command, every, fragment } from "../lib/api.js";
 import { show } from "../lib/dialogs.js";
-import { all, one, part } from "../lib/dom.js";
+import { all, one, part, pause } from "../lib/dom.js";
 import { redraw, submit } from "../lib/forms.js";
+import { report } from "../lib/outcome.js";
 
+const LOOK_EVERY = 1500;
 const LOOPBACK = /^(localhost|127\.|\[::1\])/;
 let connecting;
 
@@ -26,6 +28,28 @@ async function showLink(title, { link, code, note }) {
   if (link) one(".qr-code", dialog).replaceWith(await fragment("/app/fragments/qr-code", {}, { link }));
   await redraw();
 }
+
+const browsers = async () => (await every("/api/tokens")).filter((token) => token.kind === "browser");
+
+// The link is used on another device, so only asking shows when.
+async function closeWhenSignedIn(known) {
+  const dialog = one("#link");
+  const shown = one(".copyable", dialog).textContent;
+  const showing = () => dialog.open && one(".copyable", dialog).textContent === shown;
+  while (showing()) {
+    await pause(LOOK_EVERY);
+    const arrived = (await browsers().catch(() => [])).find((token) => !known.some((each) => each.token_id === token.token_id));
+    if (arrived && showing()) {
+      dialog.close();
+      report(`Signed in: ${arrived.label}`);
+    }
+  }
+}
+
+// Sign-ins, people and devices change elsewhere, and no feed tells of it.
+const catchUp = () => document.hidden || !one("#settings") || redraw(one("#settings")).catch(() => {});
+document.addEventListener("visibilitychange", catchUp);
+one("#link")?.addEventListener("close", catchUp);
 
 define({
   // For an agent that exists, it makes another token: the first was never kept.
@@ -50,7 +74,11 @@ define({
     one('#connect [data-action="copy"]').focus();
     await redraw();
   },
-  "new-link": async () => showLink("Sign in on another device", await command("/api/sign-in-links")),
+  async "new-link"() {
+    const [known, made] = await Promise.all([browsers(), command("/api/sign-in-links")]);
+    await showLink("Sign in on another device", made);
+    await closeWhenSignedIn(known);
+  },
   async invite(form) {
     const invited = await submit(form);
     await showLink(`Give this to ${invited.person.name}`, invited);

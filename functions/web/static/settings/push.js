@@ -1,6 +1,6 @@
 // Turning pushes on in this browser, and saying why where it cannot be done.
 
-import { define, run } from "../lib/actions.js";
+import { define } from "../lib/actions.js";
 import { command, query, Refusal } from "../lib/api.js";
 import { one, part, when } from "../lib/dom.js";
 import { redraw } from "../lib/forms.js";
@@ -41,14 +41,9 @@ define({
     await command("/api/devices", { subscription, label: button.value });
     await redraw();
   },
-  "quiet-hours"(form) {
-    // Quiet hours mean nothing without a time zone.
-    form.elements.time_zone.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
-    return run("command", form);
-  },
   async "send-test"(form) {
-    await command(form.dataset.path);
-    report("A test is on its way.");
+    const { paused } = await command(form.dataset.path);
+    report(paused ? "The test is held until an admin unlocks your account." : "A test is on its way.");
     setTimeout(() => redraw().catch(() => {}), TEST_TAKES);
   },
 });

@@ -103,8 +103,13 @@ def require_may_direct(caller: Caller, assignee: Caller, scope_id: str) -> None:
         raise Refusal("forbidden", "That agent can only read in this group. Choose another.", "assignee")
 
 
+def may_manage(caller: Caller, owner_id: str | None) -> bool:
+    """Whether somebody who is in a group may change its members."""
+    return caller.id == owner_id or caller.person.admin
+
+
 def require_manages(caller: Caller, group: Group) -> None:
-    if caller.id != group.owner_id and not caller.person.admin:
+    if not may_manage(caller, group.owner_id):
         raise Refusal("forbidden", "Only the group's owner, or an admin who is in it, can change its members.")
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import Field
 
 from threadbox.access import permissions
+from threadbox.accounts import name_rules
 from threadbox.model.accounts import (
     Agent,
     Caller,
@@ -33,6 +34,8 @@ class ProfileView(Participant):
     default_agent_id: str | None
     quiet_hours: QuietHours | None = None
     escalation: EscalationRule | None = None
+    device_time_zone: str | None = None
+    locked: bool = Field(default=False, description="An admin has paused your pushes and callbacks.")
 
 
 class PersonView(Value):
@@ -41,6 +44,7 @@ class PersonView(Value):
     admin: bool
     locked: bool | None = Field(description="Like quota_bytes, shown to admins only.")
     quota_bytes: int | None
+    joined: bool = Field(default=True, description="False from their invitation until they first sign in.")
     created_at: datetime
 
 
@@ -75,6 +79,8 @@ def profile_view(caller: Caller) -> ProfileView:
         person=caller.person.participant,
         groups=groups,
         time_zone=caller.person.time_zone,
+        device_time_zone=caller.person.device_time_zone,
+        locked=caller.person.locked,
         quiet_hours=caller.person.quiet_hours,
         escalation=None if caller.agent else caller.person.escalation,
         default_agent_id=None if caller.agent else caller.person.default_agent_id,
@@ -85,7 +91,8 @@ def person_view(caller: Caller, person: Person) -> PersonView:
     shown = permissions.may_call(caller, "admins")
     return PersonView(
         id=person.person_id,
-        name=person.name,
+        name=name_rules.as_seen_by(caller.person.person_id, person.participant).name,
+        joined=not person.invited,
         admin=person.admin,
         locked=person.locked if shown else None,
         quota_bytes=person.quota_bytes if shown else None,

@@ -42,6 +42,9 @@ def spend(tx: Transaction, link_or_code: str, browser: str) -> str:
     """Returns the cookie's value. Of two browsers that race for one link, one gets in."""
     caller = _by_code(tx, link_or_code) or authenticate(tx, link_or_code, "link")
     tx.delete(tx.expect(Token.at(caller.id, caller.token_id)))
+    if (person := tx.expect(caller.person.key)).invited:
+        person.invited = False
+        tx.put(person)
     return issue_token(tx, caller.person, "browser", browser, SIGN_IN_LIFETIME).secret
 
 

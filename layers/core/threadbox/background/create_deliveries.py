@@ -1,13 +1,13 @@
 """Reading a thread's log from a stored position, and creating the deliveries that its activity causes."""
 
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from threadbox.access import permissions
-from threadbox.channels.delivery_records import Escalation, Relay
+from threadbox.channels.delivery_records import Relay
+from threadbox.channels.outbound import escalations
 from threadbox.deliveries import lines, pauses
 from threadbox.model.accounts import Group, Person
 from threadbox.model.activity import Activity, Edit, Position, Post, RequestEnded
@@ -94,11 +94,8 @@ def _caused_by(head: Head, activity: Activity, audience: Audience, tx: Transacti
             for device_id, device in person.devices.items()
             if signal_rules.is_wanted(signal, device) and device.created_at <= activity.created_at
         ]
-        if "request" in signal.kinds and (rule := person.escalation) and rule.since <= activity.created_at:
-            due_at = activity.created_at + timedelta(minutes=rule.after_minutes)
-            caused.append(
-                Escalation(person_id=person.person_id, cause=about.cause, about=about, not_before=due_at, due_at=due_at)
-            )
+        if "request" in signal.kinds and person.escalation:
+            caused.append(escalations.of_request(person.person_id, person.escalation, about, activity.created_at))
         if "request" in signal.kinds and reader_of(tx, head.thread_id, person.person_id).snoozed_until:
             # A request ends a snooze, and with it the hold on the thread's earlier pushes.
             pauses.review(tx, person.person_id)

@@ -5,9 +5,10 @@ import itertools
 from collections.abc import Iterator
 from datetime import datetime
 
+from threadbox.background.escalate_waiting import escalate_waiting
 from threadbox.deliveries import pauses
 from threadbox.files import storage
-from threadbox.inbox.snoozes import snooze
+from threadbox.inbox.snoozes import wake
 from threadbox.model.accounts import SYSTEM
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
@@ -17,7 +18,7 @@ from threadbox.store.transaction import Transaction
 from threadbox.threads.lifecycle import settle
 from threadbox.threads.load import reader_of
 from threadbox.threads.questions import question_leases, question_rules, requests
-from threadbox.threads.work import rounds
+from threadbox.threads.work import cancellations, rounds
 
 
 def due_timers(now: datetime) -> Iterator[Timer]:
@@ -32,9 +33,13 @@ def fire(nominated: Timer, tx: Transaction) -> bool:
         return False
     if nominated.reason == "release":
         return pauses.release(tx, nominated)
+    if nominated.reason == "escalation":
+        return escalate_waiting(tx, nominated)
     head = tx.expect(Head.at(nominated.of))
     if nominated.reason == "dismissal":
         return settle.dismiss_requests(tx, head, settle.dismissal(head, nominated.post_seq, tx.now), head.owner)
+    if nominated.reason == "cancellation":
+        return cancellations.carry_on(tx, head, nominated)
     if nominated.reason == "lease":
         rounds.lapse_if_due(tx, head)
     elif nominated.reason == "silence":
@@ -46,5 +51,5 @@ def fire(nominated: Timer, tx: Transaction) -> bool:
     else:
         reader = reader_of(tx, head.thread_id, nominated.subject)
         if reader.snoozed_until and reader.snoozed_until <= tx.now:
-            snooze(tx, head, reader, None)
+            wake(tx, head, reader)
     return False

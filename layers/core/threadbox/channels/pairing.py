@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from threadbox.channels import reply_parser
 from threadbox.channels.chat_records import CaughtUp, Chat, Identity, PairingCode
+from threadbox.channels.outbound import escalation_reviews
 from threadbox.channels.provider import Provider
 from threadbox.common import ids
 from threadbox.model.accounts import Pairing, Person
@@ -47,6 +48,7 @@ def pair(tx: Transaction, provider: Provider, message: Inbound) -> Person | None
     if provider.IS_BRIDGE:
         tx.put(tx.get_or(CaughtUp(channel=channel, through=message.sent_at)))
     tx.put(person)
+    escalation_reviews.review(tx, person)
     return person
 
 

@@ -55,6 +55,14 @@ class Provider(Settings):
     def how_to_pair(cls, values: Mapping[str, str]) -> str:
         """From the settings that are not secret."""
 
+    @classmethod
+    def named(cls, values: Mapping[str, str], setting: str, otherwise: str) -> str:
+        """Where a pairing code goes. The setting is optional, since the provider itself has no need of it."""
+        return (
+            values.get(setting)
+            or f"{otherwise}. An admin can name it in the {cls.SOURCE.name} settings, to show it here"
+        )
+
     def send_template(self, address: Address, message: Outbound) -> str:
         """For a provider with a window."""
         return self.send(address, message)

@@ -5,7 +5,7 @@ import unicodedata
 
 import regex
 
-from threadbox.common import limits
+from threadbox.common import limits, markup
 
 _SPACE = regex.compile(r"\s")
 _BREAKS = regex.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
@@ -14,7 +14,7 @@ _GRAPHEME = regex.compile(r"\X")
 _ACCENT = regex.compile(r"[\p{InCombiningDiacriticalMarks}[\p{Mn}&&[\p{InHebrew}\p{InArabic}]]]", regex.V1)
 # Letters whose stroke is no accent, and the character at which SQLite would stop reading.
 _PLAINER = str.maketrans("łøđħı\0", "lodhi ")
-_MARKUP = regex.compile(r"^[ \t]*(?:#{1,6} |> ?|[-*] |```\w*)|\*\*|`", regex.MULTILINE)
+_LINES_TRIED = 10
 
 
 def cut(text: str, length: int) -> str:
@@ -53,12 +53,19 @@ def boundary_after(text: str, start: int, end: int) -> int:
 
 
 def first_line(text: str) -> str:
-    return cut(text.strip().splitlines()[0].rstrip(), limits.NAME)
+    """The first with words in it, which a code fence or a rule has not."""
+    lines = [cut(line.strip(), limits.NAME) for line in text.strip().splitlines()[:_LINES_TRIED]]
+    return next((line for line in lines if markup.removed(line).strip()), lines[0])
+
+
+def plain(line: str) -> str:
+    """A title is often a post's first line, with Markdown's marks still on it."""
+    return markup.removed(line).strip() or line
 
 
 def preview(markdown: str) -> str:
     opening = markdown.lstrip()[: limits.PREVIEW * 10]
-    return cut(" ".join(_MARKUP.sub("", opening).split()), limits.PREVIEW)
+    return cut(" ".join(plain(opening).split()), limits.PREVIEW)
 
 
 def searchable(text: str) -> str:

@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from threadbox.inbox import section_rules
+from threadbox.inbox.row_inputs import load_row_inputs
 from threadbox.model.head import Head
 from threadbox.store.transaction import Transaction
 from threadbox.threads import timers
@@ -13,3 +15,12 @@ def snooze(tx: Transaction, head: Head, reader: Reader, until: datetime | None) 
     reader.snoozed_until, reader.snoozed_after = until, head.activities if until else 0
     tx.put(reader)
     timers.swap(tx, before, timers.snooze(reader))
+
+
+def wake(tx: Transaction, head: Head, reader: Reader) -> None:
+    """A snooze is a reminder, so a row with nothing else to call attention to it comes back as unread."""
+    inputs = load_row_inputs(tx, head, reader.participant_id)
+    if inputs.snoozed and section_rules.has_row(inputs) and section_rules.place(inputs) not in section_rules.UNREAD:
+        reader.marked_unread = True
+    tx.rely_on(head)
+    snooze(tx, head, reader, None)

@@ -68,7 +68,6 @@ class EscalationRule(Value):
     after_minutes: float
     channel: str | None = None
     since: datetime
-    """Requests from before it was made are left alone."""
 
 
 class Person(Record):
@@ -79,12 +78,16 @@ class Person(Record):
     created_at: datetime
     admin: bool = False
     removed: bool = False
+    invited: bool = False
+    """They have not signed in yet."""
     became: str | None = None
     """For the first person of a deployment that an archive was imported into: the archive's."""
     memberships: dict[str, Membership] = {}
     renamed_projects: dict[str, RenamedProject] = {}
     default_agent_id: str | None = None
     time_zone: str | None = None
+    device_time_zone: str | None = None
+    """That of the browser that last said so."""
     quiet_hours: QuietHours | None = None
     devices: dict[str, Device] = {}
     pairings: dict[str, Pairing] = {}
@@ -111,6 +114,10 @@ class Person(Record):
     @property
     def participant(self) -> Participant:
         return Participant(id=self.person_id, kind="human", name=self.name)
+
+    @property
+    def clock_zone(self) -> str:
+        return self.time_zone or self.device_time_zone or "UTC"
 
 
 class Agent(Record):

@@ -69,6 +69,12 @@ class Edited(Value):
     at: datetime
 
 
+class Cancellation(Value):
+    by: Participant
+    after: int
+    """The thread's last activity at the time."""
+
+
 class Post(Activity):
     """A post at its current revision. What it was at any earlier time can be worked out, so receipts point here."""
 
@@ -92,6 +98,8 @@ class Post(Activity):
     context_id: str | None = None
     is_input: bool = False
     """It is for the assignee's rounds. A wait that hands it over first takes the mark off."""
+    cancellation: Cancellation | None = None
+    """It was input, and its work was cancelled."""
     for_lease_holder: bool = False
     """It only answers leased questions. Whoever holds the lease collects it, so no wait returns it."""
     outcome: Outcome | None = None

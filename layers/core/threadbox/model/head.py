@@ -94,6 +94,10 @@ class Head(Record):
     project: Project
     title: str
     created_at: datetime
+    started_by: Participant | None = None
+    """The owner, one of their agents, or Threadbox. Early threads did not record it."""
+    renamed: bool = False
+    """Its title was changed by hand, so it no longer follows the first post."""
     description: str | None = None
     summary: str | None = None
     category: str | None = None

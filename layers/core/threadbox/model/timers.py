@@ -19,11 +19,15 @@ class Timer(Record):
     KIND = "timer"
 
     of: str
-    reason: Literal["lease", "deadline", "silence", "snooze", "dismissal", "file", "release"]
+    reason: Literal[
+        "lease", "deadline", "silence", "snooze", "dismissal", "cancellation", "file", "release", "escalation"
+    ]
     due_at: datetime
     post_seq: int = 0
     subject: str = ""
     """The question of a deadline or a silence, or a snooze's person."""
+    reached: str = ""
+    """How far a job of several steps has got."""
 
     @property
     def key(self) -> Key["Timer"]:

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from threadbox.api.arguments import ONE_OR_LIST
 from threadbox.api.call import Call
+from threadbox.api.results import Result
 from threadbox.model.accounts import Person, SignalKind
 from threadbox.model.record import Value
 from threadbox.model.subscriptions import PushAddress
@@ -35,3 +36,7 @@ def device_view(call: Call, person: Person, device_id: str) -> DeviceView:
         problem=call.tx.expect(PushAddress.at(person.person_id, device_id)).problem,
         created_at=device.created_at,
     )
+
+
+class TestQueued(Result):
+    paused: bool = Field(default=False, description="The account is locked, so it goes out only once that ends.")

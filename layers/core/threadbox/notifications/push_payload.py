@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 
+from threadbox.accounts import name_rules
 from threadbox.common import ids, text
 from threadbox.model.accounts import Device, SignalKind
 from threadbox.model.activity import Post
@@ -22,7 +23,8 @@ _WITHOUT_PREVIEW: dict[SignalKind, str] = {
 
 
 def for_signal(head: Head, post: Post, signal: Signal, device: Device, base_url: str) -> bytes:
-    link, name = f"{base_url}/app/post/{post.post_id}", text.cut(post.author.name, NAME_LENGTH)
+    author = name_rules.as_seen_by(signal.person_id, post.author)
+    link, name = f"{base_url}/app/post/{post.post_id}", text.cut(author.name, NAME_LENGTH)
     activity_id = ids.revision_id(post.thread_id, post.seq, signal.number)
     data = {"thread_id": post.thread_id, "post_id": post.post_id, "activity_id": activity_id}
     plain = {"title": name, "body": _reason(post, signal), "navigate": link, "tag": activity_id, "data": data}
@@ -30,7 +32,7 @@ def for_signal(head: Head, post: Post, signal: Signal, device: Device, base_url:
         return _encoded(plain)
     asked = question_rules.open_questions(post) if "request" in signal.kinds else []
     preview = text.preview(asked[0].prompt if asked else post.body) or plain["body"]
-    shown = plain | {"title": f"{name} · {text.cut(head.title, TITLE_LENGTH)}", "body": preview}
+    shown = plain | {"title": f"{name} · {text.cut(text.plain(head.title), TITLE_LENGTH)}", "body": preview}
     if asked and (labels := one_tap_rules.labels(asked[0], one_tap_rules.PUSH, alone=len(asked) == 1)):
         shown["body"] = one_tap_rules.action_text(asked[0], one_tap_rules.PUSH) or preview
         actions = [

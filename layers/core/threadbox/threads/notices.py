@@ -16,7 +16,7 @@ NOTICES = Source(key="notices", name="Notices", symbol="🔔")
 def notice(tx: Transaction, person: Participant, title: str, body: str) -> None:
     home = Place(person.id, Project(id=names.project_id(permissions.HOME_NAME), name=permissions.HOME_NAME))
     head = new_head(tx, person, home, text.cut(title, limits.TITLE))
-    head.source = NOTICES
+    head.source, head.started_by = NOTICES, SYSTEM
     put_post(tx, head, SYSTEM, body=body)
 
 

@@ -32,7 +32,9 @@ def new_head(tx: Transaction, owner: Participant, place: Place, title: str) -> H
 
 def start_thread(call: Call, place: Place, title: str) -> Head:
     call.scopes_used.add(place.scope_id)
-    return new_head(call.tx, call.caller.person.participant, place, title)
+    head = new_head(call.tx, call.caller.person.participant, place, title)
+    head.started_by = call.caller.participant
+    return head
 
 
 def start_child(call: Call, parent: Head, place: Place, title: str, cause: Delegator | Mark) -> Head:

@@ -17,7 +17,7 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<>#|~&]")
 def opening(thread: ThreadView, conclusion: EventView | None) -> str:
     facts = [
         f"Project: {_plain(thread.project.name)}",
-        f"Started by {_plain(thread.owner.name)}, {_time(thread.created_at)}",
+        f"Started by {_plain((thread.started_by or thread.owner).name)}, {_time(thread.created_at)}",
     ]
     facts += [f"Tags: {_plain(', '.join(thread.tags))}"] if thread.tags else []
     blocks = [f"# {_plain(thread.title)}", _plain(thread.description or ""), _list([*facts, f"<{thread.url}>"])]
@@ -45,7 +45,9 @@ def section(post: PostView, base_url: str) -> str:
         for each in post.attachments
     ]
     mentions = f"Mentions {_plain(', '.join(each.name for each in post.mentions))}" if post.mentions else ""
-    return _joined([heading, *answers, contained(post.body, f"post-{post.seq}-"), *questions, _list(files), mentions])
+    cancelled = f"Cancelled by {_plain(post.cancelled_by.name)}." if post.cancelled_by else ""
+    body = contained(post.body, f"post-{post.seq}-")
+    return _joined([heading, *answers, body, *questions, _list(files), mentions, cancelled])
 
 
 def _action(question: QuestionView) -> str:

@@ -34,6 +34,7 @@ class ThreadView(Value):
     thread_name: str | None
     source: str
     owner: Participant
+    started_by: Participant | None = None
     context: ContextView | None
     parent_id: str | None = Field(description="Null for a root, and for a child whose parent you cannot read.")
     parent_post_id: str | None = Field(description="The post that a subthread branched from.")
@@ -71,6 +72,7 @@ def thread_view(call: Call, head: Head) -> ThreadView:
         thread_name=head.thread_name,
         source=(head.source or CHAT).key,
         owner=current_name(call, head.owner),
+        started_by=current_name(call, head.started_by) if head.started_by else None,
         context=chip(call, head.context_id),
         parent_id=parent.thread_id if parent and permissions.can_read(call.caller, parent.scope_id) else None,
         parent_post_id=ids.post_id(parent.thread_id, branch.subject) if parent and branch else None,

@@ -1,16 +1,25 @@
 """Requests that have waited too long, out to the person's chat."""
 
+from datetime import datetime
+
 from threadbox.channels.chat_records import Chat
 from threadbox.channels.delivery_records import Escalation, Relay
-from threadbox.channels.outbound import statuses
+from threadbox.channels.outbound import escalation_rules, statuses
 from threadbox.deliveries import lines
 from threadbox.deliveries.courier import Attempt, Courier, Plan
 from threadbox.deliveries.recheck import hold_on, still_signalled
-from threadbox.model.accounts import Person
+from threadbox.model.accounts import EscalationRule, Person
 from threadbox.model.activity import Post
+from threadbox.model.deliveries import About
 from threadbox.model.messages import PostDelivery
+from threadbox.outside import setups
 from threadbox.store.transaction import Transaction
 from threadbox.threads.posts import delivery_status
+
+
+def of_request(person_id: str, rule: EscalationRule, about: About, asked_at: datetime) -> Escalation:
+    due_at = escalation_rules.due_at(rule, asked_at)
+    return Escalation(person_id=person_id, cause=about.cause, about=about, not_before=due_at, due_at=due_at)
 
 
 def plan(tx: Transaction, escalation: Escalation) -> Plan:
@@ -45,8 +54,9 @@ def conclude(tx: Transaction, escalation: Escalation, attempt: Attempt) -> None:
 def _chat_of(tx: Transaction, person: Person) -> Chat | None:
     if person.escalation is None:
         return None
-    pairing = person.pairings.get(person.escalation.channel or next(iter(person.pairings), ""))
-    return tx.expect(Chat.at(Chat.id_of(pairing.pairing_id))) if pairing else None
+    set_up = [channel for channel in person.pairings if setups.public_values(tx, channel) is not None]
+    channel = escalation_rules.channel_for(person, set_up)
+    return tx.expect(Chat.at(Chat.id_of(person.pairings[channel].pairing_id))) if channel else None
 
 
 COURIER = Courier(plan, conclude)

@@ -29,7 +29,7 @@ class Limits(NamedTuple):
 
 
 def heading(head: Head, post: Post) -> str:
-    return f"{post.author.name} · {head.title}"
+    return f"{post.author.name} · {text.plain(head.title)}"
 
 
 def parts(post: Post, heading: str, base_url: str, limits: Limits) -> list[Outbound]:

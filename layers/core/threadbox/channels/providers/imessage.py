@@ -29,13 +29,20 @@ class IMessage(Provider):
 
     server_url: Annotated[Text, url_at()] = Field(title="Server address", description="The BlueBubbles server's.")
     password: Secret = Field(description="The BlueBubbles server's.")
+    account: Text = Field(
+        default="",
+        title="The Mac's number or Apple ID",
+        description="People are told to send their pairing code to it.",
+    )
     webhook_secret: Secret = Field(
         min_length=16, description="Make one up, of 16 characters or more. End the webhook address with ?secret=IT"
     )
 
     @classmethod
     def how_to_pair(cls, values: Mapping[str, str]) -> str:
-        return "Send this code by iMessage to the account that the Mac is signed in to."
+        return (
+            f"Send this code by iMessage to {cls.named(values, 'account', 'the account that the Mac is signed in to')}."
+        )
 
     def verify(self, webhook: Webhook) -> None:
         # A + in a pasted secret arrives as a space.

@@ -34,6 +34,9 @@ class Teams(Provider):
     app_id: Text = Field(description="The bot's Microsoft App ID.")
     tenant_id: Text = Field(description="Messages from any other tenant are refused.")
     app_secret: Secret = Field(description="A client secret's value.")
+    bot_name: Text = Field(
+        default="", description="As Teams lists it. People are told to send their pairing code to it."
+    )
     openid_url: Annotated[Text, url_at(*bot_framework.KEY_HOSTS)] = Field(
         default="https://login.botframework.com/v1/.well-known/openidconfiguration", title="OpenID address"
     )
@@ -43,7 +46,7 @@ class Teams(Provider):
 
     @classmethod
     def how_to_pair(cls, values: Mapping[str, str]) -> str:
-        return "Send this code to the Threadbox bot, in a personal chat."
+        return f"Send this code in Teams, in a personal chat, to {cls.named(values, 'bot_name', 'the Threadbox bot')}."
 
     def verify(self, webhook: Webhook) -> None:
         scheme, _, token = webhook.headers.get("authorization", "").partition(" ")

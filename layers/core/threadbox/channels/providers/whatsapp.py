@@ -59,6 +59,7 @@ class WhatsApp(Provider):
     )
 
     phone_number_id: Text = Field(description="From API Setup. It is not the phone number.")
+    phone_number: Text = Field(default="", description="People are told to send their pairing code to it.")
     app_secret: Secret
     verify_token: Secret = Field(description="Make one up, and give Meta the same.")
     access_token: Secret = Field(description="A system user's, which does not expire.")
@@ -70,7 +71,7 @@ class WhatsApp(Provider):
 
     @classmethod
     def how_to_pair(cls, values: Mapping[str, str]) -> str:
-        return "Send this code to Threadbox's WhatsApp number."
+        return f"Send this code on WhatsApp to {cls.named(values, 'phone_number', 'the number of this Threadbox')}."
 
     def verify(self, webhook: Webhook) -> str | None:
         if webhook.method == "GET":

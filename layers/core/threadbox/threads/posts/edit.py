@@ -35,6 +35,7 @@ def edit(call: Call, head: Head, post: Post, new: Rewording) -> None:
     require_postable(call, head)
     replaced = revision_rules.current(post)
     call.tx.put(replaced)
+    head.title = revision_rules.title_after_edit(head, post, new.body)
     post.body = new.body
     if new.attachment_ids is not None:
         post.attachments = attach(call, head.scope_id, new.attachment_ids, kept=post.attachments)

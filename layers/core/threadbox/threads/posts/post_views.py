@@ -6,6 +6,7 @@ from datetime import datetime
 from pydantic import Field
 
 from threadbox.access import permissions
+from threadbox.accounts import name_rules
 from threadbox.api.call import Call
 from threadbox.common import ids, text
 from threadbox.common.sizes import weight
@@ -56,6 +57,7 @@ class PostView(Value):
     dismissed: bool = Field(description="The person dismissed this post's request for input.")
     context: ContextView | None
     outcome: OutcomeView | None = Field(description="Set if the post ends a round or an agent's turn.")
+    cancelled_by: Participant | None = Field(default=None, description="Who called off the work that it asked for.")
     current_revision_id: str
     activity_id: str
     seen: bool | None = Field(default=None, description="By you, at this revision. From list_posts and get_post.")
@@ -75,7 +77,8 @@ def current_name(call: Call, participant: Participant) -> Participant:
     if participant.kind != "human":
         return Participant(id=participant.id, kind=participant.kind, name=participant.name)
     own = call.caller.person
-    return (own if participant.id == own.person_id else call.tx.expect(Person.at(participant.id))).participant
+    person = own if participant.id == own.person_id else call.tx.expect(Person.at(participant.id))
+    return name_rules.as_seen_by(own.person_id, person.participant)
 
 
 def current_names(call: Call, participants: Sequence[Participant]) -> list[Participant]:
@@ -117,6 +120,7 @@ def post_view(call: Call, post: Post, offset: int = 0) -> PostView:
         dismissed=request_ending is not None and request_ending.state == "dismissed",
         context=chip(call, post.context_id),
         outcome=outcome_view(call, post.outcome, post.thread_id) if post.outcome else None,
+        cancelled_by=current_name(call, post.cancellation.by) if post.cancellation else None,
         current_revision_id=post.revision_id,
         activity_id=post.revision_id,
         edited_at=post.edited.at if post.edited else None,

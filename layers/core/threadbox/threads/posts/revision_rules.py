@@ -1,8 +1,10 @@
 """Editing a post."""
 
+from threadbox.common import text
 from threadbox.common.errors import Refusal
 from threadbox.model.accounts import Caller
 from threadbox.model.activity import Edited, Post, Revision
+from threadbox.model.head import Head
 
 
 def require_may_edit(caller: Caller, post: Post, expected_revision_id: str) -> None:
@@ -11,6 +13,12 @@ def require_may_edit(caller: Caller, post: Post, expected_revision_id: str) -> N
     if expected_revision_id != post.revision_id:
         message = "The post has been edited since. Read it again, and edit from its current_revision_id."
         raise Refusal("revision_conflict", message, "expected_revision_id")
+
+
+def title_after_edit(head: Head, post: Post, body: str) -> str:
+    """A title that is the first post's first line follows it. One that somebody chose stays."""
+    follows = post.seq == 1 and not head.renamed and post.body.strip() and head.title == text.first_line(post.body)
+    return text.first_line(body) if follows and body.strip() else head.title
 
 
 def current(post: Post) -> Revision:
@@ -31,4 +39,5 @@ def as_it_stood(post: Post, revision: Revision, number: int) -> Post:
     words = {name: getattr(revision, name) for name in ("body", "attachments", "mentions", "needs_human_input")}
     edited = None if revision.number == post.number else Edited(number=revision.number, at=revision.created_at)
     endings = {key: ending for key, ending in post.endings.items() if ending.number <= number}
-    return post.model_copy(update={**words, "edited": edited, "endings": endings})
+    cancellation = post.cancellation if post.cancellation and post.cancellation.after < number else None
+    return post.model_copy(update={**words, "edited": edited, "endings": endings, "cancellation": cancellation})

@@ -20,7 +20,7 @@ def quiet_until(person: Person, now: datetime) -> datetime | None:
     """Found by stepping, because on the night that the clocks change the end can be skipped or come twice."""
     if (quiet := person.quiet_hours) is None:
         return None
-    zone, moment = ZoneInfo(person.time_zone or "UTC"), now.replace(second=0, microsecond=0)
+    zone, moment = ZoneInfo(person.clock_zone), now.replace(second=0, microsecond=0)
     while _is_quiet(quiet, f"{moment.astimezone(zone):%H:%M}"):
         moment += MINUTE
     return moment if moment > now else None

@@ -18,7 +18,7 @@ from threadbox.store.transaction import Transaction
 from threadbox.threads import notices
 from threadbox.threads.load import find_thread
 from threadbox.threads.posts.append import Content, append_post
-from threadbox.threads.work import delegation, queue_rules
+from threadbox.threads.work import cancellations, delegation, queue_rules
 from threadbox.threads.work.assignment import set_work
 
 OFFERS_PER_CLAIM = 8
@@ -62,6 +62,7 @@ def finish(call: Call, head: Head, content: Content, summary: str, *, failed: bo
 
 def cancel(tx: Transaction, head: Head, by: Participant) -> None:
     if queue_rules.is_active(head.work):
+        cancellations.record(tx, head, by)
         set_work(tx, head, queue_rules.cancelled(head.work))
         delegation.abandon(tx, head, by)
 
