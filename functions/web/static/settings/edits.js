@@ -15,7 +15,8 @@ const keyOf = (field) => [groupOf(field), field.name || field.dataset.unlessClea
 const fieldsOf = (form) => new Map(all(FIELDS, form).map((field) => [keyOf(field), field]));
 
 export function asDrawn(form) {
-  const copy = form.cloneNode(true);
+  // Imported, because a form that is still in a template's document ignores reset().
+  const copy = document.importNode(form, true);
   copy.reset();
   return copy;
 }
