@@ -23,12 +23,17 @@ def as_far_as(then, now):
     return now
 
 
+def with_the_first_person_named(answer):
+    """The one answer that was changed on purpose: other people used to see the first person as "You"."""
+    return json.loads(json.dumps(answer).replace('"name": "You"', '"name": "Admin"'))
+
+
 @pytest.mark.parametrize("source", ["data folder", "archive"])
 @pytest.mark.parametrize("format", range(1, FORMAT + 1))
 def test_it_answers_as_it_did_and_goes_on_working(box, tmp_path, format, source):
     shutil.unpack_archive(Path(__file__).with_name(f"{format}.zip"), tmp_path)
     known = json.loads((tmp_path / "known.json").read_text())
-    actors = _, agent, _ = [Actor(box, token) for token in known["tokens"]]
+    actors = _, agent, stranger = [Actor(box, token) for token in known["tokens"]]
 
     with at(known["at"]):
         if source == "archive":
@@ -41,7 +46,8 @@ def test_it_answers_as_it_did_and_goes_on_working(box, tmp_path, format, source)
             assert as_far_as(stored, record.model_dump(mode="json")) == stored
         for name, number, arguments, then in known["answers"]:
             now = attempt(actors[number], name, json.loads(arguments))
-            assert as_far_as(then, steady(now)) == steady(then), name
+            expected = with_the_first_person_named(then) if actors[number] is stranger else then
+            assert as_far_as(expected, steady(now)) == steady(expected), name
         assert agent.send_message(**known["message"])["post_id"] == known["sent"]["post_id"]
         assert agent.send_message(body="More", thread="daily")["thread_id"] == known["sent"]["thread_id"]
         assert box.invoke("Reconcile")["drift"] == 0

@@ -116,9 +116,9 @@ def test_a_crash_at_any_storage_call_after_the_send_loses_no_signal(box, agent, 
 
 
 def test_our_own_failure_fails_that_message_alone_and_ends_in_dead_letters(box, agent, phone, monkeypatch):
-    alert = push_payload.alert
+    alert = push_payload.for_signal
     monkeypatch.setattr(
-        push_payload, "alert", lambda head, *rest: 1 / 0 if head.title == "Poison" else alert(head, *rest)
+        push_payload, "for_signal", lambda head, *rest: 1 / 0 if head.title == "Poison" else alert(head, *rest)
     )
     with box.holding_queue():
         agent.ask("Poison"), agent.ask("Fine")
