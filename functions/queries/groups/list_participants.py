@@ -30,8 +30,7 @@ def list_participants(call: Call, args: ListParticipants) -> Page[ParticipantVie
     for scope_id in permissions.scopes_to_read(call.caller, args.group_id):
         for each in readers_in(call, scope_id):
             person_id = each.person.person_id
-            shown = name_rules.as_seen_by(call.caller.person.person_id, each.participant)
-            blank = ParticipantView(**dict(shown), person_id=person_id, role="reader", assignable=False)
+            blank = ParticipantView(**dict(each.participant), person_id=person_id, role="reader", assignable=False)
             view = found.setdefault(each.id, blank)
             if permissions.can_write(each, scope_id):
                 view.role = "member"
@@ -42,4 +41,7 @@ def list_participants(call: Call, args: ListParticipants) -> Page[ParticipantVie
         owner := found.get(open_group(call, args.group_id).owner_id)
     ):
         owner.owner = True
-    return paging.sorted_page(found.values(), lambda each: names.order(each.name, each.id), args, call.room)
+    page = paging.sorted_page(found.values(), lambda each: names.order(each.name, each.id), args, call.room)
+    for view in page.items:
+        view.name = name_rules.as_seen_by(call.caller.person.person_id, view).name
+    return page
