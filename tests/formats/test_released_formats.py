@@ -1,6 +1,7 @@
 """What each released format wrote still opens whole. `python -m tests.tools.format_sample` writes a sample."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def as_far_as(then, now):
 
 def with_the_first_person_named(answer):
     """The one answer that was changed on purpose: other people used to see the first person as "You"."""
-    return json.loads(json.dumps(answer).replace('"name": "You"', '"name": "Admin"'))
+    return json.loads(re.sub(r'("name": "|Started by |Mentions |## )You\b', r"\1Admin", json.dumps(answer)))
 
 
 @pytest.mark.parametrize("source", ["data folder", "archive"])
