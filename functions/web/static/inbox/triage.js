@@ -69,7 +69,7 @@ define({
     const withdrawUndo = offerUndo(async () => {
       await sending;
       putBack(ids);
-      await forEachThread(ids, (id) => command(`/api/inbox/threads/${id}/snooze`), takeOut);
+      await forEachThread(ids, (id) => command(`/api/inbox/threads/${id}/snooze`, { undo: true }), takeOut);
       report("Woken.");
     });
     sending.catch(withdrawUndo);
