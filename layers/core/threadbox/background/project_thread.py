@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from threadbox.background.create_deliveries import create_deliveries
-from threadbox.common import ids
+from threadbox.common import ids, limits
 from threadbox.inbox import section_rules
 from threadbox.inbox.counts import tally_rules
 from threadbox.inbox.counts.count_records import CatalogEntry, Entry, catalog_of
@@ -19,8 +19,6 @@ from threadbox.threads.lifecycle import lifecycle_rules
 from threadbox.threads.mentions.fan_out import fan_out_mentions
 from threadbox.threads.waits.mailboxes import fill_mailboxes
 
-ROW_RULES = 2
-"""Raise it when a rule changes what a row says. Older rows then count as behind, and not as wrong."""
 ROWS_PER_STEP = 4
 """More would lose more races, since each row takes its person's feed with it."""
 
@@ -61,13 +59,15 @@ def _inbox_entry(tx: Transaction, person_id: str, head: Head) -> InboxEntry:
     sources = [head, inputs.reader, inputs.draft, *inputs.agent_readers]
     requests = [(request.seq, len(request.questions)) for request in inputs.requests]
     mentions = [mention.since for mention in inputs.mentions]
+    # Older releases stored buttons under a cut prompt. With this, such a row counts as behind and raises no alarm.
+    cut = [each.key for each in inputs.questions if len(each.prompt) > limits.PREVIEW]
     return InboxEntry(
         of=inbox_of(inputs.person_id),
         thread_id=head.thread_id,
         scope_id=head.scope_id,
         project=head.project,
         source=head.source,
-        made_from=ids.digest([source.rev if source else 0 for source in sources], requests, mentions, ROW_RULES)[:16],
+        made_from=ids.digest([source.rev if source else 0 for source in sources], requests, mentions, *cut)[:16],
         row=row,
         tallies=tally_rules.in_inbox(inputs),
     )
