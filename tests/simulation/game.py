@@ -31,13 +31,13 @@ class Game:
         self._request_ids = iter(range(10**9))
         box.stream_is_held, box.checks_schemas = True, False
 
-    def play(self, turns):
+    def play(self, turns, projector_races=4):
         plays = {
             self.plain: 55,
             self.race: 18,
             self.retry: 8,
             self.deliver: 14,
-            self.race_projectors: 4,
+            self.race_projectors: projector_races,
             self.restart: 1,
         }
         for turn in range(1, turns + 1):

@@ -25,6 +25,7 @@ export function answerWith(button, { byKey = false } = {}) {
   if (movesCursor) goToNextQuestion(row, byKey);
 }
 
-const tapped = (button) => isSteady(button) && answerWith(button);
+// A key goes to the button with the focus, wherever that has moved. Allowing still takes a moment's look.
+const tapped = (button) => (button.matches(":focus-visible:not([data-allows])") || isSteady(button)) && answerWith(button);
 
 define({ answer: tapped, decide: tapped, dismiss: tapped });
