@@ -119,17 +119,19 @@ def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
 @pytest.mark.parametrize(
     ("check", "who", "noticed"),
     [
-        ("scopes", "another person", "It (shows|reveals)"),
+        ("can_read", "another person", "It reveals that something exists"),
         ("can_read_file", "a reader", "It reveals that something exists: delete_file"),
         ("require_write", "a reader", "It changed something"),
     ],
 )
 @pytest.mark.slow
 def test_it_notices_when_a_check_is_removed(box, person, agent, monkeypatch, check, who, noticed):
-    def with_everybodys_home(caller, scopes=permissions.scopes, home=person.id):
-        return {home: permissions.Scope(home, "Home", writable=True)} | scopes(caller)
+    def can_write(caller, scope_id):
+        """The real one relies on can_read, and would crash before anything could leak."""
+        return scope_id in permissions.scopes(caller) and permissions.scopes(caller)[scope_id].writable
 
-    monkeypatch.setattr(permissions, check, with_everybodys_home if check == "scopes" else lambda *_: True)
+    monkeypatch.setattr(permissions, "can_write", can_write)
+    monkeypatch.setattr(permissions, check, lambda *_: True)
 
     with pytest.raises(AssertionError, match=noticed):
         test_nothing_leaks_and_nothing_changes(box, person, agent, who)

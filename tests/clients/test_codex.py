@@ -13,8 +13,7 @@ PLAN_MODE = "\x1b[Z"
 
 def in_plan_mode(desk, script):
     screen = desk.codex()
-    screen.press(PLAN_MODE)
-    screen.shows("Plan mode")
+    screen.press_until(PLAN_MODE, "Plan mode")
     screen.say(script.task)
     return screen
 

@@ -50,9 +50,16 @@ class Screen:
     def press(self, keys):
         os.write(self._keyboard, keys.encode())
 
+    def press_until(self, keys, words):
+        """A client drops the keys of its first moments."""
+        for _ in range(5):
+            self.press(keys)
+            with suppress(AssertionError):
+                return self.shows(words, seconds=8)
+        return self.shows(words, seconds=8)
+
     def say(self, words):
-        self.press(words)
-        self.shows(words)
+        self.press_until(words, words)
         # Both clients take an Enter that follows fast typing for part of a paste.
         time.sleep(0.5)
         self.press(ENTER)
