@@ -56,10 +56,7 @@ def views(person, agent):
     ]
 
 
-OUTSIDERS = INTRUDERS
-
-
-@pytest.mark.parametrize("who", [OUTSIDERS[0], *(pytest.param(each, marks=pytest.mark.slow) for each in OUTSIDERS[1:])])
+@pytest.mark.parametrize("who", [INTRUDERS[0], *(pytest.param(each, marks=pytest.mark.slow) for each in INTRUDERS[1:])])
 def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
     box.checks_schemas = False
     sam = person.new_person("Sam")
