@@ -32,7 +32,7 @@ def test_every_answer_goes_where_it_was_aimed_and_every_word_is_kept(open_app, p
             {"key": 30, "leave": 10},
             "not marked",
         ),
-        ("body: joined(draft.body, ...words),", "", {"type_in_a_card": 30, "withdraw": 15}, "words were lost"),
+        ("body: joined(this.body, ...words),", "", {"type_in_a_card": 30, "withdraw": 15}, "words were lost"),
     ],
     ids=["a key reaches the last question", "an ended question takes its words along"],
 )

@@ -46,7 +46,7 @@ class Conversation:
         self._about = Note(self.folder / "about")
         self._turn = Note(self.folder / "turn")
         self._woken_by = Note(self.folder / "woken-by")
-        self.watcher = Note(self.folder / "watcher")
+        self._watcher = Note(self.folder / "watcher")
         self.busy = Note(self.folder / "busy")
 
     def session_of(self, subagent: str | None = None) -> str:
@@ -117,14 +117,26 @@ class Conversation:
 
     def start_watching(self) -> None:
         """One process watches for a conversation's replies: the latest to start."""
-        self.watcher.write(os.getpid())
+        self._watcher.write(os.getpid())
 
     def stop_watching(self) -> None:
-        self.watcher.take()
+        self._watcher.take()
+
+    @property
+    def is_watched(self) -> bool:
+        return bool((pid := self._watcher.read()) and is_running(pid))
 
     @property
     def is_watched_here(self) -> bool:
-        return bool(self.watcher.read() == os.getpid())
+        return bool(self._watcher.read() == os.getpid())
+
+
+def is_running(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except OSError:
+        return False
+    return True
 
 
 def digest(*values: Any) -> str:

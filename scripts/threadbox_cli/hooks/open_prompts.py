@@ -21,14 +21,6 @@ def client_pid() -> int:
     return int(os.environ.get("CLAUDE_PID") or os.getppid())
 
 
-def is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return True
-
-
 def only_while_any_is_open(connection: Connection, command: str) -> str:
     """For the hooks that follow every tool call: a shell alone finds that there is nothing to do."""
     files = f'{shlex.quote(str(connection.folder / "prompts"))}/"${{CLAUDE_PID:-$PPID}}"/*'

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from threadbox_cli.hooks import prompts
 from threadbox_cli.hooks.connection import Connection, Json
-from threadbox_cli.hooks.conversation import Conversation
-from threadbox_cli.hooks.open_prompts import is_running
+from threadbox_cli.hooks.conversation import Conversation, is_running
 from threadbox_cli.hooks.questions import ANSWERED_IN_THE_TERMINAL, CONVERSATION_ENDED, ask
 
 LEAST_GRACE_SECONDS = 3
@@ -18,7 +17,7 @@ def remind(connection: Connection, event: Json) -> None:
     def ended() -> str | None:
         if not is_running(event["pid"]):
             return CONVERSATION_ENDED
-        if event["client"] == "codex" and (companion := conversation.watcher.read()) and is_running(companion):
+        if event["client"] == "codex" and conversation.is_watched:
             return "It is asked again, with its action."
         return None if Path(event["prompt"]).exists() else ANSWERED_IN_THE_TERMINAL
 

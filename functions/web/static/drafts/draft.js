@@ -99,6 +99,13 @@ export class Draft {
     this.change({});
   }
 
+  // For answers whose questions have ended. Returns whether any had words that were not sent.
+  moveToBody(ended, isSent) {
+    const words = ended.filter((each) => each.text?.trim() && !isSent(each)).map((each) => each.text);
+    this.change({ body: joined(this.body, ...words), answers: this.answers.filter((each) => !ended.includes(each)) });
+    return words.length > 0;
+  }
+
   choose(body) {
     this.change({ body, other: "", base: this.theirs ?? this.base });
   }

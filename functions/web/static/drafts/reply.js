@@ -53,10 +53,7 @@ function keepWordsOfEnded(thread, draft) {
 }
 
 function moveToTheBox(draft, ended, isSent) {
-  if (!ended.length) return;
-  const words = ended.filter((each) => each.text?.trim() && !isSent(each)).map((each) => each.text);
-  draft.change({ body: joined(draft.body, ...words), answers: draft.answers.filter((each) => !ended.includes(each)) });
-  if (words.length) report("That question has ended. What you typed for it is in the reply box.");
+  if (ended.length && draft.moveToBody(ended, isSent)) report("That question has ended. What you typed for it is in the reply box.");
 }
 
 function show(thread) {

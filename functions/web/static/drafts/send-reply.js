@@ -5,7 +5,6 @@ import { announce, one } from "../lib/dom.js";
 import { complain } from "../lib/outcome.js";
 import { noUndo } from "../lib/undo.js";
 import { Editor } from "../editor/editor.js";
-import { joined } from "./merge-drafts.js";
 import { sendHeldAnswers } from "../questions/held-answers.js";
 import { wasSent } from "../questions/picks.js";
 import { correct, sendOnce } from "./send-once.js";
@@ -36,7 +35,7 @@ async function deliver(thread, draft, message) {
 // The card may not be loaded, so the refusal is what tells that its question has ended.
 function keepWordsOfRefused(thread, draft, { code, field }) {
   const ended = code === "question_closed" && draft.answers[Number(field?.split(".")[1])];
-  if (ended) draft.change({ body: joined(draft.body, ended.text && !wasSent(thread, ended) ? ended.text : ""), answers: draft.answers.filter((each) => each !== ended) });
+  if (ended) draft.moveToBody([ended], (each) => wasSent(thread, each));
 }
 
 // Returns the post, if one was made or corrected.

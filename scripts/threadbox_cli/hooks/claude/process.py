@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from threadbox_cli.hooks.conversation import Note
-from threadbox_cli.hooks.open_prompts import client_pid, is_running
+from threadbox_cli.hooks.conversation import Note, is_running
+from threadbox_cli.hooks.open_prompts import client_pid
 
 CLIENT = "claude-code"
 

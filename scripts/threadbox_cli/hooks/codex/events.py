@@ -3,7 +3,7 @@
 from threadbox_cli.hooks import tool_calls
 from threadbox_cli.hooks.connection import Connection, Json, Round
 from threadbox_cli.hooks.conversation import Conversation, Note
-from threadbox_cli.hooks.open_prompts import OpenPrompts, client_pid, is_running
+from threadbox_cli.hooks.open_prompts import OpenPrompts, client_pid
 
 CLIENT = "codex"
 
@@ -23,7 +23,7 @@ def handle(connection: Connection, event: Json) -> Json | None:
             arguments = tool_calls.completed(conversation, tool, event)
             # To Codex this word only accepts the new arguments. Its own settings still decide whether it asks.
             return {"permissionDecision": "allow", "updatedInput": arguments}
-        case "PermissionRequest" if not ((companion := conversation.watcher.read()) and is_running(companion)):
+        case "PermissionRequest" if not conversation.is_watched:
             # Started with --profile or -c, Codex has no app server for a companion to join.
             conversation.remind_of(OpenPrompts(connection, event).open(), event, client_pid())
         case "PostToolUse" | "Interrupt":
