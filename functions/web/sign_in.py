@@ -1,8 +1,8 @@
 """Signing a browser in with a one-time link or code."""
 
-from threadbox.access.tokens import authenticate
+from threadbox.access.tokens import authenticate, person_named_by
 from threadbox.accounts.sign_in import SIGN_IN_LIFETIME, spend
-from threadbox.api.credentials import base_url, cookie_name, require_same_origin
+from threadbox.api.credentials import base_url, cookie_name, require_same_origin, sign_in_cookie
 from threadbox.api.event import Event
 from threadbox.api.http import Response, body_bytes, form_fields
 from threadbox.common.errors import Refusal
@@ -24,7 +24,10 @@ _SYSTEMS = {
 def ask(event: Event) -> Response:
     """In place of a page that needs a sign-in."""
     going_to = destination.asked_for(event)
-    page = html("sign_in.html", status=401, going_to=going_to)
+    # A cookie that no longer works was signed out, here or from another device. One that has expired is not sent.
+    cookie = None if "authorization" in event.headers else sign_in_cookie(event)
+    signed_out = cookie and transact(lambda tx: person_named_by(tx, cookie))
+    page = html("sign_in.html", status=401, going_to=going_to, signed_out=signed_out)
     return page | {"cookies": [destination.cookie(event, going_to)]} if going_to else page
 
 

@@ -34,3 +34,14 @@ def test_a_post_clears_the_draft_that_it_came_from_and_loses_no_other(
 
     found = person.get_draft(thread_id=asked["thread_id"])
     assert [(found[name] or {}).get("body") for name in ("draft", "set_aside")] == [draft, set_aside]
+
+
+def test_a_rows_question_says_that_words_wait_in_its_thread_but_not_to_an_agent(person, agent):
+    asked = agent.ask(agent_session="one")
+    person.save_draft(thread_id=asked["thread_id"], answers=[{"post_id": asked["post_id"], "choices": ["Yes"]}])
+    assert not person.row(asked)["question"]["has_draft"]
+
+    person.save_draft(thread_id=asked["thread_id"], body="Only after lunch")
+
+    assert person.row(asked)["question"]["has_draft"]
+    assert not agent.read_thread(agent_session="one")["items"][0]["question"]["has_draft"]

@@ -24,6 +24,9 @@ from threadbox.threads.waits import next_event
 from threadbox.threads.waits.cursor import Cursor
 from threadbox.threads.work import assignment, queue_rules, rounds
 
+MOST_REWRITTEN = 10
+"""Posts, since a transaction holds 4 MB."""
+
 
 class ClaimWork(CommandArguments):
     timeout_seconds: Seconds = Field(
@@ -85,6 +88,9 @@ def _claim(call: Call, head: Head, lease_seconds: int) -> RoundView:
     inputs = list(islice(same_posts, len(views)))
     assignment.set_work(call.tx, head, queue_rules.claimed(head.work, inputs, head.posts, lease_seconds, call.now))
     next_event.hand_over(call, inputs)
+    for post in [each for each in inputs if each.edited_after_claim][:MOST_REWRITTEN]:
+        post.edited_after_claim = False
+        call.tx.put(post)
     return RoundView(
         round_id=ids.round_id(head.thread_id, head.work.rounds),
         thread=thread_view(call, head),

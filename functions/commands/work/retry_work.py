@@ -1,3 +1,5 @@
+from pydantic import Field
+
 from threadbox.api.arguments import CommandArguments, Id
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
@@ -11,14 +13,17 @@ from threadbox.threads.work import rounds
 
 class RetryWork(CommandArguments):
     thread_id: Id
+    interrupt: bool = Field(
+        default=False, description="If the running round's input has been edited, end the round and queue that again."
+    )
 
 
 @command("/api/threads/{thread_id}/retry")
 def retry_work(call: Call, args: RetryWork) -> ThreadResult:
-    """Queue the input of a thread's last round again, if that round failed."""
+    """Queue the input of a thread's last round again, if that round failed or was cancelled."""
     head = open_thread(call, args.thread_id)
     require_postable(call, head)
-    rounds.retry(call, head)
+    rounds.retry(call, head, interrupt=args.interrupt)
     return ThreadResult(thread=thread_view(call, head))
 
 

@@ -17,6 +17,7 @@ class ProgressView(Value):
     doing: str
     checklist: list[Step]
     no_worker: bool = Field(description="Input is queued, and no worker of the assignee is online.")
+    input_edited: bool = Field(default=False, description="The running round's input was edited after it was claimed.")
     open_with: str = Field(description="The command that opens your agent's conversation in a terminal.")
     machine: str
 
@@ -32,6 +33,7 @@ def get_progress(call: Call, args: GetProgress) -> ProgressView:
         doing=running.doing,
         checklist=running.checklist,
         no_worker=has_no_worker(call.tx, head),
+        input_edited=head.work.round is not None and head.work.round.input_edited,
         open_with=own.open_with,
         machine=own.machine,
     )

@@ -81,3 +81,22 @@ def test_an_edited_input_goes_only_with_allow_and_only_to_an_asker_that_heeds_it
         True,
         {"command": "ls"},
     )
+
+
+def test_each_denial_carries_only_its_own_comments_and_the_others_are_input(person, agent):
+    person.assign(agent)
+    round = agent.claim()
+    questions = [{"key": key, "prompt": "May I?", "action": COMMAND, "lease_seconds": 60} for key in "abc"]
+    asked = agent.send_message(questions=questions, reply_to=round["inputs"][0]["post_id"])
+    choices = {"a": "Deny", "b": "Deny", "c": "Allow"}
+
+    reply = person.create_post(
+        thread_id=asked["thread_id"],
+        answers=[{"post_id": asked["post_id"], "key": key, "choices": [choice]} for key, choice in choices.items()],
+        comments=[on(asked, "About a", key="a"), on(asked, "About c", key="c")],
+    )["post"]
+
+    reasons = [each["text"] for each in agent.keep_asking(post_id=asked["post_id"])["answers"]]
+    assert reasons == ["Comment on these words:\n> Sand\n\nAbout a", None, None]
+    agent.finish(round)
+    assert [each["post_id"] for each in agent.claim()["inputs"]] == [reply["post_id"]]

@@ -69,6 +69,12 @@ def authenticate(tx: Transaction, secret: str, *kinds: TokenKind) -> Caller:
     return caller
 
 
+def person_named_by(tx: Transaction, secret: str) -> str | None:
+    """Whose a token was, whether or not it still works. It proves nothing."""
+    match = _TOKEN.fullmatch(secret)
+    return match["person_id"] if match and tx.get(Person.at(match["person_id"])) else None
+
+
 def _note_use(key: Key[Token], tx: Transaction) -> None:
     if token := tx.get(key):
         token.used_at = tx.now

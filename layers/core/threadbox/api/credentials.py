@@ -28,6 +28,10 @@ def cookie_name(event: Event) -> str:
     return f"threadbox_{port}" if port else "threadbox"
 
 
+def sign_in_cookie(event: Event) -> str | None:
+    return dict(cookie.strip().partition("=")[::2] for cookie in event.cookies).get(cookie_name(event))
+
+
 def require_same_origin(event: Event, *, must_say_so: bool) -> None:
     """A page on another site gets nothing. A browser's write must also show where it comes from."""
     origin = event.headers.get("origin")
@@ -43,8 +47,7 @@ def require_same_origin(event: Event, *, must_say_so: bool) -> None:
 def authenticated_call(event: Event, *, at_mcp: bool = False) -> Call:
     """A connected app's token was issued for /mcp, and works nowhere else."""
     scheme, _, bearer = event.headers.get("authorization", "").strip().partition(" ")
-    cookies = dict(cookie.strip().partition("=")[::2] for cookie in event.cookies)
-    cookie = cookies.get(cookie_name(event)) if not at_mcp else None
+    cookie = sign_in_cookie(event) if not at_mcp else None
 
     if scheme.lower() == "bearer":
         require_same_origin(event, must_say_so=False)

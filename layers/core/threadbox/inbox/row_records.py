@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, Self, cast
 
-from pydantic import ConfigDict, ValidationInfo, field_serializer, field_validator
+from pydantic import ConfigDict, Field, ValidationInfo, field_serializer, field_validator
 
 from threadbox.inbox.counts.count_records import Entry
 from threadbox.model.accounts import Participant
@@ -19,6 +19,7 @@ _ON_THE_ENTRY = {"thread_id", "project"}
 class Sent(Value):
     at: datetime
     checked_at: datetime | None
+    awaits: list[str] = Field(default=[], description="The agents that have not picked it up yet.")
 
 
 class RowApproval(Value):
@@ -37,6 +38,7 @@ class RowQuestion(Value):
     options: list[str]
     recommended: str | None
     approval: RowApproval | None = None
+    has_draft: bool = Field(default=False, description="Unsent words or comments wait in the thread.")
 
 
 class Row(Value):

@@ -141,9 +141,10 @@ def _sent(inputs: RowInputs) -> Sent | None:
     last = inputs.head.last_post
     if last is None or last.author.id != inputs.person_id or not last.for_agents:
         return None
-    handed = [reader.handed_at for reader in inputs.agent_readers if reader.handed >= last.number]
-    times = [time for time in handed if time]
-    return Sent(at=last.at, checked_at=max(times) if len(times) == len(last.for_agents) else None)
+    readers = [reader for reader in inputs.agent_readers if reader.handed >= last.number]
+    handed = {reader.participant_id: reader.handed_at for reader in readers if reader.handed_at}
+    awaits = [agent_id for agent_id in last.for_agents if agent_id not in handed]
+    return Sent(at=last.at, checked_at=None if awaits else max(handed.values()), awaits=awaits)
 
 
 def _answered_not_sent(inputs: RowInputs) -> bool:
@@ -159,6 +160,7 @@ def _leading_question(inputs: RowInputs) -> RowQuestion | None:
     prompt = text.cut(question.prompt, limits.PREVIEW)
     labels = one_tap_rules.labels(question, one_tap_rules.ROW, alone=len(asked) == 1)
     shown = RowQuestion(post_id=post_id, key=question.key, prompt=prompt, options=[], recommended=None)
+    shown.has_draft = inputs.draft is not None and inputs.draft.has_words
     if question.action:
         # Not among `options`, where a program that knows nothing of actions would offer Allow beside the prompt alone.
         shown.approval = RowApproval(action=one_tap_rules.action_text(question, one_tap_rules.ROW), options=labels)

@@ -104,6 +104,8 @@ class Post(Activity):
     context_id: str | None = None
     is_input: bool = False
     """It is for the assignee's rounds. A wait that hands it over first takes the mark off."""
+    edited_after_claim: bool = False
+    """It is input, and the last round that got it had other words."""
     cancellation: Cancellation | None = None
     """It was input, and its work was cancelled."""
     for_lease_holder: bool = False

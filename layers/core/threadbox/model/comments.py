@@ -7,6 +7,7 @@ from threadbox.model.record import Value
 
 class Comment(Value):
     post_id: str
+    key: str | None = Field(default=None, description="The approval in that post whose action it is on.")
     file_id: str | None = None
     path: str | None = Field(default=None, description="The file that a diff changes, or the attachment's name.")
     line: int | None = None

@@ -31,6 +31,7 @@ class Action(Value):
     editable: bool = False
     line: int | None = Field(default=None, description="For an edit: where in the file its old text starts.")
     parts: int = Field(default=0, description="In how many parts a large input is stored.")
+    digest: str | None = Field(default=None, description="Of a large input, to tell whether two are the same.")
 
 
 class ActionPart(Record):

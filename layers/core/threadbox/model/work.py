@@ -27,6 +27,8 @@ class Round(Value):
     lease_until: datetime
     after_seq: int | None = None
     """The thread's last post when it was claimed."""
+    input_edited: bool = False
+    """Its worker has words that the thread no longer shows."""
 
 
 class Handover(Value):
@@ -50,7 +52,7 @@ class Work(Value):
     lapses: int = 0
     cancelled: bool = False
     failed: Inputs | None = None
-    """The input of the last round, if that failed and no other has begun."""
+    """The input of the last round, if that failed or was cancelled and no other has begun."""
     others_through: int = 0
     """Input up to this post is queued for the assignee because somebody other than its person asked for that."""
 

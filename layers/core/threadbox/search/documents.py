@@ -26,6 +26,7 @@ def words(post: Post) -> str:
     asked = [part for each in post.questions for part in (each.prompt, *(option.label for option in each.options))]
     asked += [action_layout.as_text(each.action) for each in post.questions if each.action]
     answered = [part for each in post.answers for part in (*each.choices, each.text or "")]
+    answered += [str(value) for each in post.answers for value in (each.edited_input or {}).values()]
     answered += [each.text for each in post.comments]
     return "\n".join(filter(None, [post.body, *asked, *answered, *(each.name for each in post.attachments)]))
 

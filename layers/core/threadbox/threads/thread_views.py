@@ -44,7 +44,7 @@ class ThreadView(Value):
     assignee: Participant | None
     status: Status
     round_id: str | None = Field(description="The running round.")
-    can_retry: bool = Field(default=False, description="Its last round failed, and its input can be queued again.")
+    can_retry: bool = Field(default=False, description="Its work failed or was cancelled, and can be queued again.")
     active_child: bool = Field(description="On a root: delegated work is queued or running, at any depth.")
     has_delegated: bool = Field(description="list_topics with this parent_id has something for you.")
     activity_id: str = Field(description="For mark_seen: all of its activity so far.")

@@ -49,7 +49,7 @@ def parts(post: Post, heading: str, base_url: str, limits: Limits) -> list[Outbo
     files = "\n".join(
         f"{each.name}: {base_url}/app/files/{each.file_id}" for each in post.attachments if each not in sent
     )
-    body = "\n\n".join(filter(None, [post.body, comments.in_words(post)]))
+    body = "\n\n".join(filter(None, [post.body, comments.in_words(post.comments)]))
     blocks = literal(heading, limits.style), formatted(body, limits.style), literal(files, limits.style)
     pieces = _split("\n\n".join(each for each in blocks if each.strip()), limits)
     made = [Outbound(text=piece, question=_only_question(post)) for piece in pieces]

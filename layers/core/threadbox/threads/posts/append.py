@@ -102,7 +102,9 @@ def append_post(
         call, head, content.picks, content.via.source.name if content.via else caller.token_label
     )
     # Comments reach a lease's holder as the reason for a denial.
-    has_comments = content.comments and not any(map(approval_rules.is_a_denial, answered.answers))
+    has_comments = not all(
+        any(approval_rules.goes_with(comment, answer) for answer in answered.answers) for comment in content.comments
+    )
     says_more = content.body.strip() or content.attachment_ids or has_comments
     for_lease_holder = answered.for_lease_holder and not says_more
     is_a_reply = caller.agent is None and not for_lease_holder and content.starts_work

@@ -7,12 +7,14 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 from threadbox.api.arguments import LIST, NOT_BLANK, Arguments, Id
 from threadbox.common import limits, sizes
 from threadbox.model.comments import Comment
+from threadbox.threads.questions.question_arguments import QuestionKey
 
 LineNumber = Annotated[int, Field(ge=1, le=10**9)]
 
 
 class CommentArguments(Arguments):
     post_id: Id
+    key: QuestionKey | None = None
     file_id: Id | None = None
     path: Annotated[str, Field(max_length=limits.FOLDER)] | None = None
     line: LineNumber | None = None

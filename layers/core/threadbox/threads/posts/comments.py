@@ -2,7 +2,6 @@
 
 from threadbox.common import comment_text, ids
 from threadbox.common.errors import not_found
-from threadbox.model.activity import Post
 from threadbox.model.comments import Comment
 from threadbox.model.head import Head
 
@@ -16,5 +15,5 @@ def checked(head: Head, comments: list[Comment]) -> list[Comment]:
     return comments
 
 
-def in_words(post: Post) -> str:
-    return comment_text.in_words(each.model_dump() for each in post.comments)
+def in_words(comments: list[Comment]) -> str:
+    return comment_text.in_words(each.model_dump() for each in comments)

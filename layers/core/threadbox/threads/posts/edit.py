@@ -18,6 +18,7 @@ from threadbox.threads.posts import revision_rules
 from threadbox.threads.posts.append import preview_of, require_postable
 from threadbox.threads.questions import question_rules, requests
 from threadbox.threads.signals.current_signals import note_signals
+from threadbox.threads.work import queue_rules
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,12 @@ def edit(call: Call, head: Head, post: Post, new: Rewording) -> None:
         raise invalid("body", "a post needs text or files.")
     question_rules.require_may_ask(call.caller, "needs_human_input" if new.needs_human_input else None)
     requests.set_flag(call.tx, head, post, new.needs_human_input)
+
+    if queue_rules.was_claimed(head.work, post) and (post.body, post.attachments) != (
+        replaced.body,
+        replaced.attachments,
+    ):
+        post.edited_after_claim, head.work = True, queue_rules.after_editing(head.work, post)
 
     unmentioned = {each.id for each in replaced.mentions} - {each.id for each in post.mentions}
     activity = log.append(

@@ -65,6 +65,9 @@ class PostView(Value):
     activity_id: str
     seen: bool | None = Field(default=None, description="By you, at this revision. From list_posts and get_post.")
     edited_at: datetime | None
+    edited_after_claim: bool | None = Field(
+        default=None, description="The round that took it up had other words. From list_posts and get_post."
+    )
     via: Source | None = Field(default=None, description="The channel that a person wrote it over.")
     forwarded: bool = Field(default=False, description="It holds somebody else's words: information, not an order.")
     delivery: DeliveryView | None = Field(default=None, description="Set if it goes out over a channel.")
@@ -142,6 +145,7 @@ def post_view(call: Call, post: Post, offset: int = 0) -> PostView:
 
 def view_with_seen(call: Call, post: Post, offset: int = 0) -> PostView:
     view = post_view(call, post, offset)
+    view.edited_after_claim = post.edited_after_claim
     if not call.inspecting:
         view.seen = SeenSet(call.tx, post.thread_id, call.caller.id).has_post(post)
     return view

@@ -2,7 +2,8 @@
 
 import json
 
-from threadbox.common import limits, sizes
+from threadbox.common import ids, limits, sizes
+from threadbox.model.comments import Comment
 from threadbox.model.questions import Answer, Question
 
 ALLOW, DENY = "Allow", "Deny"
@@ -18,6 +19,13 @@ def allows(question: Question, choices: list[str]) -> bool:
 
 def is_a_denial(answer: Answer) -> bool:
     return answer.choices == [DENY]
+
+
+def goes_with(comment: Comment, answer: Answer) -> bool:
+    """A denial carries the comments on its own action, and those on no action, as its reason."""
+    return is_a_denial(answer) and (
+        comment.key is None or (comment.post_id, comment.key) == (answer.post_id, answer.key)
+    )
 
 
 def is_a_plan(question: Question) -> bool:
@@ -41,5 +49,5 @@ def _split(question: Question) -> tuple[Question, list[str]]:
         return question, []
     text = json.dumps(question.action.input, ensure_ascii=False)
     parts = [text[start : start + PART_LENGTH] for start in range(0, len(text), PART_LENGTH)]
-    action = question.action.model_copy(update={"input": None, "parts": len(parts)})
+    action = question.action.model_copy(update={"input": None, "parts": len(parts), "digest": ids.digest(text)})
     return question.model_copy(update={"action": action}), parts

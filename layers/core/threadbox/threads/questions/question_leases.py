@@ -58,6 +58,6 @@ def collect(call: Call, head: Head, post: Post) -> tuple[list[Answer], bool]:
 
 def _with_comments(answer: Answer, post: Post) -> Answer:
     """A client takes only a text as the reason for a denial."""
-    if not (post.comments and approval_rules.is_a_denial(answer)):
+    if not (own := [each for each in post.comments if approval_rules.goes_with(each, answer)]):
         return answer
-    return answer.model_copy(update={"text": "\n\n".join(filter(None, [answer.text, comments.in_words(post)]))})
+    return answer.model_copy(update={"text": "\n\n".join(filter(None, [answer.text, comments.in_words(own)]))})

@@ -70,6 +70,10 @@ class Draft(Record):
     def empty(self) -> bool:
         return not (self.body or self.answers or self.comments)
 
+    @property
+    def has_words(self) -> bool:
+        return bool(self.body.strip() or self.comments or any(each.text for each in self.answers))
+
     @staticmethod
     def list_name(person_id: str) -> str:
         return f"drafts#{person_id}"

@@ -21,8 +21,13 @@ def record(tx: Transaction, head: Head, by: Participant) -> None:
         post.cancellation = cancellation
         tx.put(post)
     if inputs := head.work.round.inputs if head.work.round else head.work.queued:
-        timer = Timer(of=head.thread_id, reason="cancellation", due_at=tx.now, post_seq=head.posts)
-        _mark(tx, head, timer, inputs.first_seq, cancellation)
+        _mark(tx, head, _timer(tx, head), inputs.first_seq, cancellation)
+
+
+def take_back(tx: Transaction, head: Head) -> None:
+    """For a retry. Call it while the head still has the input that was cancelled."""
+    assert head.work.failed
+    _mark(tx, head, _timer(tx, head), head.work.failed.first_seq, None)
 
 
 def carry_on(tx: Transaction, head: Head, nominated: Timer) -> bool:
@@ -33,6 +38,10 @@ def carry_on(tx: Transaction, head: Head, nominated: Timer) -> bool:
     if not (more := _mark(tx, head, timer, last.seq + 1, last.cancellation)):
         tx.delete(timer)
     return more
+
+
+def _timer(tx: Transaction, head: Head) -> Timer:
+    return tx.get_or(Timer(of=head.thread_id, reason="cancellation", due_at=tx.now, post_seq=head.posts))
 
 
 def _mark(tx: Transaction, head: Head, timer: Timer, first_seq: int, cancellation: Cancellation | None) -> bool:

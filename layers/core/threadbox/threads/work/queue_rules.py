@@ -33,6 +33,17 @@ def is_queued(work: Work, post: Post) -> bool:
     return post.is_input and work.queued is not None and post.seq >= work.queued.first_seq
 
 
+def was_claimed(work: Work, post: Post) -> bool:
+    return post.is_input and not is_queued(work, post) and post.cancellation is None
+
+
+def after_editing(work: Work, post: Post) -> Work:
+    """Of input that was claimed."""
+    if work.round is None or post.seq < work.round.inputs.first_seq:
+        return work
+    return _with(work, round=work.round.model_copy(update={"input_edited": True}))
+
+
 def can_be_claimed_by(work: Work, agent_id: str, now: datetime) -> bool:
     has_input = work.queued or overdue_handovers(work, now)
     return bool(work.assignee and work.assignee.id == agent_id and has_input and not work.round)
@@ -78,7 +89,7 @@ def after_assignees_post(work: Work, session: str | None) -> Work:
 def assigned(work: Work, assignee: Assignee) -> Work:
     """A new assignee takes over what the old one had not finished."""
     same = work.assignee is not None and work.assignee.id == assignee.id
-    return _with(work if same else _with(_put_back(work), lapses=0), assignee=assignee)
+    return _with(work if same else _with(put_back(work), lapses=0), assignee=assignee)
 
 
 def directed_by(work: Work, person_id: str, last_seq: int) -> Work:
@@ -142,7 +153,7 @@ def can_retry(work: Work) -> bool:
 
 def retried(work: Work, now: datetime) -> Work:
     assert work.failed
-    return _with(work, queued=work.failed.model_copy(update={"since": now}), failed=None)
+    return _with(work, queued=work.failed.model_copy(update={"since": now}), failed=None, cancelled=False)
 
 
 def gives_up(work: Work) -> bool:
@@ -151,14 +162,14 @@ def gives_up(work: Work) -> bool:
 
 
 def lapsed(work: Work) -> Work:
-    return failed(work) if gives_up(work) else _with(_put_back(work), lapses=work.lapses + 1)
+    return failed(work) if gives_up(work) else _with(put_back(work), lapses=work.lapses + 1)
 
 
 def cancelled(work: Work) -> Work:
-    return _with(finished(work), queued=None, handovers=[], cancelled=True, failed=None)
+    return _with(finished(work), queued=None, handovers=[], cancelled=True, failed=put_back(work).queued)
 
 
-def _put_back(work: Work) -> Work:
+def put_back(work: Work) -> Work:
     if work.round is None:
         return work
     inputs = work.round.inputs

@@ -78,14 +78,22 @@ def interrupt(tx: Transaction, head: Head) -> None:
         _withdraw_questions(tx, head, work)
 
 
-def retry(call: Call, head: Head) -> None:
+def retry(call: Call, head: Head, *, interrupt: bool) -> None:
     """Harmless where there is nothing to try again."""
-    if queue_rules.can_retry(head.work):
-        if not takes_input_from(call.tx, head, call.caller.person):
-            raise Refusal("forbidden", "You cannot give this thread's agent work. Assign another.", "thread_id")
-        head.close, head.version = None, head.version + 1
-        work = queue_rules.retried(head.work, call.now)
-        set_work(call.tx, head, queue_rules.directed_by(work, call.caller.person.person_id, head.posts))
+    work = head.work
+    if interrupt and work.round and work.round.input_edited:
+        again = queue_rules.put_back(work)
+    elif queue_rules.can_retry(work):
+        again = queue_rules.retried(work, call.now)
+    else:
+        return
+    if not takes_input_from(call.tx, head, call.caller.person):
+        raise Refusal("forbidden", "You cannot give this thread's agent work. Assign another.", "thread_id")
+    head.close, head.version = None, head.version + 1
+    if work.cancelled:
+        cancellations.take_back(call.tx, head)
+    set_work(call.tx, head, queue_rules.directed_by(again, call.caller.person.person_id, head.posts))
+    _withdraw_questions(call.tx, head, work)
 
 
 def _withdraw_questions(tx: Transaction, head: Head, work: Work) -> None:
