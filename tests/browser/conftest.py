@@ -1,32 +1,41 @@
 from urllib.parse import urljoin
 
 import pytest
-from playwright.sync_api import expect
+from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browser import SCREENS, chromium, sign_in
+from tests.support.browser import SCREENS, launch, sign_in
 from tests.support.server import shared_server, someone_new
 
 server, person = shared_server, someone_new
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
+# Not for the session: Playwright keeps an event loop running, which the tests of other folders cannot have.
+@pytest.fixture(scope="package")
+def playwright():
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    return launch(playwright)
 
 
 @pytest.fixture
 def open_app(browser, person):
     contexts, errors = [], []
 
-    def open_app(screen="desk", link=None, at=None, script=None, **options):
+    def open_app(screen="desk", link=None, at=None, script=None, undo=0.3, **options):
+        """`undo` is for how many seconds a decision is held. With None, it is the app's own time."""
         contexts.append(browser.new_context(**SCREENS[screen] | {"service_workers": "block"} | options))
         contexts[-1].set_default_timeout(15_000)
+        if undo is not None:
+            contexts[-1].add_init_script(f"window.undoMilliseconds = {undo * 1000}")
         if script:
             contexts[-1].add_init_script(script)
+        contexts[-1].on("weberror", lambda raised: errors.append(raised.error.message))
         page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error.message))
         page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
         if link:
             sign_in(page, link)

@@ -1,10 +1,12 @@
-"""Seeded keys, taps and typing in two browsers, among arrivals, edits, withdrawals and a bad network."""
+"""Seeded keys, taps and typing in two browsers, among arrivals, withdrawals, closed tabs and a bad network."""
 
 import itertools
 import random
 import re
+from collections import Counter, defaultdict
 from contextlib import suppress
 
+from httpx2 import TransportError
 from playwright.sync_api import Error
 
 from tests.support.actor import Refused
@@ -21,27 +23,38 @@ addEventListener("pointerdown", ({target}) => {
     const button = target.closest("[data-one-tap]") ?? target.closest(".option")?.querySelector("input");
     note(target.closest("[data-post]"), button);
 }, true);
+// And all that the app says it has accepted, undone or not sent.
+new MutationObserver((changes) => {
+    for (const {target, addedNodes} of changes) {
+        if (target.closest?.("#outcome, #unsent")) addedNodes.forEach((each) => window.said(each.textContent));
+    }
+}).observe(document, {childList: true, subtree: true});
 """
 MOVES = {"arrive": 3, "edit": 1, "withdraw": 2, "open": 4, "leave": 2, "key": 5, "tap": 3, "undo": 1}
 MOVES |= {"type_in_a_card": 3, "type_a_reply": 3, "send": 3, "keep_both": 1, "reload": 1, "network": 2}
+MOVES |= {"navigate": 2, "close_the_tab": 1}
+NOTHING_WAITS = """() => Object.entries(localStorage)
+    .every(([key, value]) => !key.includes("/outbox/") || JSON.parse(value).refusal)"""
 
 
 class ImpatientPerson:
-    def __init__(self, open_app, person, agent, seed, script=None):
-        self.person, self.agent, self.random = person, agent, random.Random(seed)
+    def __init__(self, pages, person, seed, script=None):
+        self.pages, self.person, self.random = pages, person, random.Random(seed)
+        self.agent, self.server = person.new_agent("Ada"), person.place
         self.asked, self.aimed, self.typed, self.numbers = [], set(), [], itertools.count(100)
-        self.trouble, self.delayed = None, []
+        self.lines, self.request_ids = [], defaultdict(set)
+        self.trouble, self.delayed, self.away_for = None, [], 0
         for _ in range(3):
             self.arrive(None)
-        self.pages = [open_app(screen) for screen in ("desk", "phone")]
-        for page in self.pages:
-            page.set_default_timeout(1500)
-            page.set_default_navigation_timeout(15_000)
+        for page in pages:
+            page.context.set_default_timeout(1500)
+            page.context.set_default_navigation_timeout(15_000)
             page.context.expose_function("aimedAt", lambda *aim: self.aimed.add(aim))
+            page.context.expose_function("said", lambda line: self.lines.append(line))
             page.context.add_init_script(WATCHER)
-            page.route(re.compile(r"/posts$|/draft$"), self._over_the_network)
+            page.context.route(re.compile(r"/posts$|/draft$"), self._over_the_network)
             if script:
-                page.route(
+                page.context.route(
                     "**/app.js", lambda route: route.fulfill(response=(real := route.fetch()), body=script(real.text()))
                 )
             page.reload()
@@ -49,25 +62,42 @@ class ImpatientPerson:
     def play(self, turns, **more_often):
         moves = MOVES | more_often
         for _ in range(turns):
-            page = self.random.choices(self.pages, [3, 1])[0]
+            device = self.random.choices([0, 1], [3, 1])[0]
             # What a move wanted may have gone by the time that it gets there, as it may for a person.
-            with suppress(Error, Refused):
-                getattr(self, self.random.choices(list(moves), list(moves.values()))[0])(page)
-            page.wait_for_timeout(self.random.choice([0, 0, 0, 50, 200, 700]))
+            with suppress(Error, Refused, TransportError):
+                getattr(self, self.random.choices(list(moves), list(moves.values()))[0])(self.pages[device])
+            self.pages[device].wait_for_timeout(self.random.choice([0, 0, 0, 50, 200, 700]))
+            self.away_for -= 1
+            if self.away_for == 0:
+                self.server.start()
+        if self.away_for > 0:
+            self.server.start()
+        self.away_for = 0
         self.network(None, trouble=None)
-        self.pages[0].wait_for_timeout(5000)
+        for page in self.pages:
+            page.goto(f"{self.server.url}/app")
+            page.wait_for_function(NOTHING_WAITS, timeout=30_000)
+
+    def stop_the_server(self, turns):
+        self.server.kill()
+        self.away_for = turns
 
     def _over_the_network(self, route):
-        if self.trouble == "slow":
-            self.delayed.append(route)
-        elif self.trouble == "loses answers":
-            route.fetch()
-            route.abort()
-        else:
-            route.continue_()
+        body = route.request.post_data_json or {}
+        if body.get("keep_unseen"):
+            self.request_ids[body["answers"][0]["choices"][0]].add(body["request_id"])
+        with suppress(Error):
+            if self.trouble == "slow":
+                self.delayed.append(route)
+            elif self.trouble:
+                if self.trouble == "loses answers" and self.away_for <= 0:
+                    route.fetch()
+                route.abort()
+            else:
+                route.continue_()
 
     def network(self, page, **given):
-        self.trouble = given.get("trouble", self.random.choice([None, None, "slow", "loses answers"]))
+        self.trouble = given.get("trouble", self.random.choice([None, None, "slow", "loses answers", "loses requests"]))
         while self.delayed:
             with suppress(Error):
                 self.delayed.pop(0).continue_()
@@ -142,6 +172,15 @@ class ImpatientPerson:
     def reload(self, page):
         page.reload()
 
+    def navigate(self, page):
+        page.goto(f"{self.server.url}/app/{self.random.choice(['settings', 'threads'])}")
+        page.goto(f"{self.server.url}/app")
+
+    def close_the_tab(self, page):
+        self.pages[self.pages.index(page)] = tab = page.context.new_page()
+        page.close()
+        tab.goto(f"{self.server.url}/app")
+
     def _threads(self):
         return list({each["thread_id"]: each for each in self.asked}.values())
 
@@ -152,6 +191,21 @@ class ImpatientPerson:
         closed = [each for each in self._threads() if self.person.thread(each)["status"] == "closed"]
         assert not closed, "Typing became shortcuts"
         return len(given)
+
+    def check_what_was_accepted(self):
+        """Each has arrived, under one request id, unless it was undone or shown as not sent."""
+
+        def labels_after(words):
+            return Counter(found[1] for line in self.lines if (found := re.match(f"{words} “(.+?)” to", line)))
+
+        accepted = labels_after("Answering")
+        owed = accepted - labels_after("Undone:") - labels_after("Not sent:")
+        posts = [post for thread in self._threads() for post in self.person.posts(thread)]
+        arrived = Counter(choice for post in posts for each in post["answers"] for choice in each["choices"])
+        assert not owed - arrived, f"Accepted answers were lost: {list(owed - arrived)}"
+        doubled = [label for label, ids in self.request_ids.items() if len(ids) > accepted[label]]
+        assert not doubled, f"Answers were sent as more than one request: {doubled}"
+        return len(owed)
 
     def check_the_words(self):
         """Each is in a post, or shows when its thread is opened on one of the devices."""

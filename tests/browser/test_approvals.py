@@ -1,7 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.actor import eventually
-from tests.support.browser import button, open_thread, row
+from tests.support.browser import button, chosen, open_thread, row, unsent, until
 
 
 def decided(person, asked):
@@ -68,16 +70,16 @@ def test_a_large_action_is_read_whole_before_allow_and_can_be_read_afterwards(op
 
     page.get_by_text("Read it whole").click()
     expect(page.locator("#review .added")).to_have_count(12_000)
-    page.locator('#review button[value="Allow"]').click()
+    button(page.locator("#review"), "Allow").click()
 
     assert decided(person, asked) == ["Allow"]
     expect(page.locator(".question .facts")).to_contain_text("Allowed")
     page.get_by_text("Read it whole").click(force=True)
     expect(page.locator("#review .added").last).to_have_text("+line 11999")
-    expect(page.locator("#review footer")).to_have_count(0)
+    expect(page.locator("#review .decisions")).to_have_count(0)
 
 
-def test_several_are_read_together_and_decided_at_once(open_app, person, agent, screen):
+def test_several_are_read_together_and_each_gets_its_own_decision_and_reason(open_app, person, agent, screen):
     asked = [agent.ask_to_run(f"make {name}", subject=name) for name in ("one", "two", "three", "four", "five")]
     page = open_app(screen)
     expect(page.locator(".row")).to_have_count(5)
@@ -87,14 +89,18 @@ def test_several_are_read_together_and_decided_at_once(open_app, person, agent, 
 
     button(page, "Review approvals").click()
     expect(page.locator("#review .block")).to_have_text(["make one", "make two", "make three", "make four"])
-    page.locator("#review").get_by_role("checkbox").nth(1).uncheck()
+    one, two, _, four = page.locator("#review .approval").all()
+    one.get_by_label("Reason").fill("Not after all")
+    one.get_by_label("Allow").check()
+    two.get_by_label("Skip").check()
+    four.get_by_label("Reason").fill("Use ninja")
     agent.close_question(post_id=asked[2]["post_id"], reason="Answered in the terminal.")
     unseen = agent.ask_to_run("make unseen", reply_to=asked[0]["post_id"])
-    button(page, "Allow 3").click()
+    button(page, "Allow 2, deny 1").click()
 
-    expect(page.locator("#review")).to_contain_text("Allowed 2 of 3")
-    expect(page.locator("#review")).to_contain_text("Answered in the terminal.")
-    assert [person.question(each)["chosen"] for each in [*asked, unseen]] == [["Allow"], [], [], ["Allow"], [], []]
+    expect(unsent(page)).to_contain_text(re.compile("Not sent: “Allow” to “make three”.*Answered in the terminal"))
+    until(page, lambda: chosen(person, *asked, unseen) == [["Allow"], [], [], ["Deny"], [], []])
+    assert [person.posts(asked[each])[-1]["answers"][0]["text"] for each in (0, 3)] == [None, "Use ninja"]
 
 
 def test_a_key_decides_a_row_and_a_card_with_enter(open_app, person, agent):

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.support.actor import eventually, thread_ids
-from tests.support.browser import button, from_menu, lose_answers, post
+from tests.support.actor import eventually
+from tests.support.browser import button, from_menu, lose_answers, post, unsent
 
 GIVE_FILE = """(element, [type, name]) => {
     const data = new DataTransfer();
@@ -116,19 +116,20 @@ def test_a_mention_that_never_had_text_stays_through_an_edit(open_app, person, a
     expect(post(page, "Nor here")).to_contain_text("@Ada")
 
 
-def test_the_draft_survives_a_lost_answer_and_a_reload_and_makes_one_thread(open_app, person, screen):
-    page = open_app(screen)
+def test_a_new_thread_outlasts_a_lost_answer_and_a_reload_and_is_made_once(open_app, person):
+    page = open_app()
     compose(page).fill("Only once")
     lose_answers(page, "**/api/topics")
     button(page, "Send").click()
-    expect(page.get_by_text("No answer. Your words are kept")).to_be_visible()
-    page.unroute_all()
+    expect(unsent(page)).to_contain_text("Not sent yet: Your message “Only once”")
 
     page.reload()
-    expect(compose(page)).to_have_value("Only once")
-    button(page, "Send").click()
+    expect(unsent(page)).to_have_count(1)
+    page.unroute_all()
 
-    assert thread_ids(person.every("list_topics")) == [first_post(page, person)["thread_id"]]
+    expect(unsent(page)).to_have_count(0)
+    assert [each["title"] for each in person.every("list_topics")] == ["Only once"]
+    expect(compose(page)).to_have_value("")
 
 
 def test_dictation_is_offered_only_where_the_browser_has_it(open_app, screen):

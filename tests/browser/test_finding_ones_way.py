@@ -145,7 +145,7 @@ def test_back_goes_only_where_the_person_has_been(open_app, person, agent, scree
         expect(page.locator(".post.linked")).to_be_visible()
         page.keyboard.press("Escape")
         expect(titles(page)).to_have_count(2)
-    page.wait_for_timeout(300)
+    page.wait_for_function("() => !history.state?.depth")
 
     page.go_back()
 

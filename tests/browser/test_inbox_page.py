@@ -46,7 +46,7 @@ def test_undo_after_new_input_says_why_not(open_app, agent):
 
     page.keyboard.press("z")
 
-    expect(page.locator("#outcome")).to_contain_text("Not undone: it has changed since it was closed")
+    expect(page.locator("#outcome")).to_contain_text("Not undone “Tidy me”: it has changed since it was closed")
 
 
 def test_triage_needs_no_mouse(open_app, person, agent):
@@ -123,7 +123,7 @@ def test_a_workers_answer_is_bold_until_it_is_opened(open_app, server, person, a
 
 def test_a_double_click_answers_one_question_and_not_the_next_rows_too(open_app, person, agent):
     first, second = agent.ask(subject="One", stopped=True), agent.ask(subject="Two", stopped=True)
-    page = open_app()
+    page = open_app(undo=None)
     row(page, "One").get_by_role("button", name="Yes").hover()
 
     page.mouse.down(), page.mouse.up()
@@ -311,3 +311,41 @@ def test_a_snooze_goes_by_the_profiles_clock_and_can_be_undone(open_app, person,
     page.keyboard.press("z")
 
     eventually(lambda: person.row(sent))
+
+
+def test_an_arrival_does_not_scroll_the_list_back_to_the_open_row(open_app, agent):
+    sent = [agent.ask(f"Question {number}?", stopped=number < 10) for number in range(15)]
+    page = open_app()
+    open_thread(page, "Question 0?")
+    page.mouse.move(0, 0)
+    page.locator("#rows").evaluate("it => it.scrollTop = 600")
+
+    agent.reply(sent[-1], "More")
+    agent.send_message(body="News")
+
+    expect(row(page, "News")).to_have_count(1)
+    assert page.locator("#rows").evaluate("it => it.scrollTop") == 600
+
+
+def test_j_after_an_answer_in_a_thread_goes_to_the_next_open_question(open_app, agent):
+    agent.ask("First?"), agent.ask("Second?"), agent.send_message(body="News")
+    page = open_app()
+    page.keyboard.type("j\n")
+    page.get_by_label("Yes").check()
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".section.sent .row")).to_have_count(1)
+
+    page.keyboard.press("j")
+
+    expect(page.locator("#thread-title")).to_have_text("Second?")
+
+
+def test_a_late_undo_of_a_close_says_that_the_agent_has_gone(open_app, agent):
+    page = open_app(at=agent.ask("Ship it?")["url"])
+    page.keyboard.press("e")
+    expect(page.locator("#outcome")).to_contain_text("Closed")
+    page.evaluate("() => { const now = Date.now; Date.now = () => now() + 11_000; }")
+
+    page.keyboard.press("z")
+
+    expect(page.locator("#outcome")).to_contain_text("has been told of the close")

@@ -8,14 +8,30 @@ from tests.support.server import Server
 WATCH_SOCKETS = """
 window.sockets = [];
 window.WebSocket = class extends WebSocket {
-  constructor(url) { super(url); sockets.push(this); }
+  constructor(url) {
+    super(url);
+    sockets.push(this);
+    this.addEventListener("open", () => (this.openedAt = performance.now() - 1));
+  }
+};
+"""
+# The delays of the timers that are still to fire.
+WATCH_TIMERS = """
+const [set, clear] = [setTimeout, clearTimeout];
+window.timers = new Map();
+window.clearTimeout = (id) => { timers.delete(id); clear(id); };
+window.setTimeout = (work, delay, ...more) => {
+  const id = set(() => { timers.delete(id); work(...more); }, delay);
+  timers.set(id, delay);
+  return id;
 };
 """
 
 
 def is_listening(page):
-    page.wait_for_function("() => sockets.at(-1)?.readyState === 1")
-    page.wait_for_timeout(500)
+    """And has had the answer to the look that an opening socket causes."""
+    page.wait_for_function("""() => performance.getEntriesByType("resource")
+        .some((each) => each.name.includes("/api/changes") && each.startTime >= sockets.at(-1)?.openedAt)""")
 
 
 def polls_of(page):
@@ -24,12 +40,10 @@ def polls_of(page):
     return polls
 
 
-def test_an_idle_tab_asks_nothing_and_draws_a_new_row(open_app, person):
-    page = open_app(script=WATCH_SOCKETS)
+def test_an_idle_tab_plans_no_request_for_a_minute_and_draws_a_new_row(open_app, person):
+    page = open_app(script=WATCH_SOCKETS + WATCH_TIMERS)
     is_listening(page)
-    polls = polls_of(page)
-    page.wait_for_timeout(3500)
-    assert polls == []
+    page.wait_for_function("() => Math.min(...timers.values()) >= 60_000")
 
     person.new_agent("Ada").send_message(body="Fresh")
 

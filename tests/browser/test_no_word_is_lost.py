@@ -3,25 +3,30 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import button, from_menu, holding, lose_answers, open_thread, reply_box, row, tap, until
-
-NOTES = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"Some notes"}
+from tests.support.browser import (
+    NOTES,
+    another_tab,
+    bodies,
+    button,
+    from_menu,
+    holding,
+    open_thread,
+    reply_box,
+    tap,
+    until,
+)
 
 
 def saved(person, sent):
     return person.get_draft(thread_id=sent["thread_id"])["draft"] or {"body": "", "answers": []}
 
 
-def bodies(person, sent):
-    return [each["body"] for each in person.posts(sent)]
-
-
 @pytest.mark.parametrize(("choice", "kept"), [("Keep both", "Phone words\n\nDesk words"), ("Use that", "Phone words")])
 def test_an_open_tab_does_not_overwrite_a_newer_draft_and_the_person_chooses(open_app, person, agent, choice, kept):
     sent = agent.send_message(body="Hello")
     desk, phone = open_app(at=sent["url"]), open_app("phone", at=sent["url"])
-    reply_box(desk).focus()
-    desk.wait_for_timeout(300)
+    with desk.expect_response("**/draft"):
+        reply_box(desk).focus()
     reply_box(phone).fill("Phone words")
     until(phone, lambda: saved(person, sent)["body"])
 
@@ -49,21 +54,11 @@ def test_a_post_from_elsewhere_leaves_an_unrelated_draft(open_app, person, agent
 
     page = page if tab == "open" else open_app(screen, at=sent["url"])
     expect(page.locator(".post")).to_have_count(2)
-    page.wait_for_timeout(700)
     expect(reply_box(page)).to_have_value("A long thought")
-
-
-def test_a_row_answer_keeps_the_words_that_were_drafted_for_its_question(open_app, person, agent, screen):
-    asked = agent.ask("Ship it?")
-    answer = {"post_id": asked["post_id"], "text": "But only after lunch"}
-    person.save_draft(thread_id=asked["thread_id"], body="A note", answers=[answer])
-    page = open_app(screen)
-
-    tap(page, button(row(page, "Ship it?"), "Yes"))
-    until(page, lambda: person.question(asked)["chosen"])
-    page.goto(asked["url"])
-
-    expect(reply_box(page)).to_have_value("A note\n\nBut only after lunch")
+    # Saved again, once the page has heard that the post emptied the server's copy.
+    reply_box(page).press("End")
+    page.keyboard.type("!")
+    until(page, lambda: saved(person, sent)["body"] == "A long thought!")
 
 
 def test_a_reason_that_was_sent_does_not_come_back(open_app, person, agent):
@@ -76,50 +71,6 @@ def test_a_reason_that_was_sent_does_not_come_back(open_app, person, agent):
     expect(page.locator(".answer")).to_contain_text("Use pnpm")
     until(page, lambda: not saved(person, asked)["answers"])
     expect(reply_box(page)).to_have_value("")
-
-
-@pytest.mark.parametrize(
-    ("arrived", "then", "posts"),
-    [(True, "Send", ["Monday"]), (True, "Send as a new reply", ["Friday", "Monday"]), (False, None, ["Monday"])],
-)
-def test_words_corrected_after_a_send_without_an_answer_are_posted_once(open_app, person, agent, arrived, then, posts):
-    sent = agent.send_message(body="Hello")
-    page = open_app(at=sent["url"])
-    lose_answers(page, "**/posts") if arrived else page.route("**/posts", lambda route: route.abort())
-    reply_box(page).fill("Friday")
-    button(page, "Send").click()
-    expect(page.get_by_text("No answer. Your words are kept")).to_be_visible()
-    page.unroute("**/posts")
-
-    reply_box(page).fill("Monday")
-    button(page, "Send").click()
-    if then:
-        expect(page.locator(".offer")).to_contain_text("Your earlier version did arrive")
-        expect(reply_box(page)).to_have_value("Monday")
-        button(page, then).click()
-
-    until(page, lambda: bodies(person, sent)[1:] == posts)
-    expect(reply_box(page)).to_have_value("")
-    until(page, lambda: not saved(person, sent)["body"])
-
-
-def test_a_new_thread_corrected_after_a_send_without_an_answer_is_one_thread(open_app, person, agent):
-    page = open_app()
-    page.keyboard.press("c")
-    message = page.get_by_role("textbox", name="Message")
-    lose_answers(page, "**/api/topics")
-    message.fill("Friday")
-    button(page, "Send").click()
-    expect(page.get_by_text("Your words are kept")).to_be_visible()
-    page.unroute("**/api/topics")
-
-    message.fill("Monday")
-    button(page, "Send").click()
-    expect(page.locator(".offer")).to_contain_text("Your earlier version did arrive")
-    button(page, "Send").click()
-
-    expect(page.locator(".post")).to_contain_text("Monday")
-    assert [bodies(person, each) for each in person.list_topics()["items"]] == [["Monday"]]
 
 
 @pytest.mark.parametrize("leaving", ["Escape", "reload"])
@@ -161,7 +112,6 @@ def test_leaving_during_an_upload_keeps_the_file(open_app, person, agent, screen
     [reply] = until(page, lambda: person.posts(sent)[1:])
     assert [each["name"] for each in reply["attachments"]] == ["notes.txt"]
     page.reload()
-    page.wait_for_timeout(300)
     expect(page.locator(".reply .chip")).to_have_count(0)
 
 
@@ -181,27 +131,6 @@ def test_a_reply_to_a_question_that_wants_words_is_offered_as_its_answer(open_ap
     expect(reply_box(page)).to_have_value("")
 
 
-def test_a_reply_that_is_taken_up_again_during_its_upload_is_not_sent_without_the_new_words(open_app, person, agent):
-    sent = agent.ask("Hello")
-    page = open_app(at=sent["url"])
-    held = holding(page, "**/objects/**")
-    page.get_by_label("Files", exact=True).set_input_files(NOTES)
-    reply_box(page).fill("First")
-    button(page, "Send").click()
-    page.keyboard.press("Escape")
-    open_thread(page, "Hello")
-    reply_box(page).fill("First, and more")
-
-    until(page, lambda: len(held) == 2)
-    for route in held:
-        route.continue_()
-
-    expect(page.locator("#outcome")).to_contain_text("not sent yet")
-    button(page, "Send").click()
-    [reply] = until(page, lambda: person.posts(sent)[1:])
-    assert (reply["body"], len(reply["attachments"])) == ("First, and more", 1)
-
-
 def test_words_typed_while_a_new_thread_is_on_its_way_begin_its_first_reply(open_app, person, agent):
     page = open_app()
     held = holding(page, "**/api/topics")
@@ -216,17 +145,99 @@ def test_words_typed_while_a_new_thread_is_on_its_way_begin_its_first_reply(open
     expect(reply_box(page)).to_have_value("see also")
 
 
-def test_a_message_after_an_abandoned_send_is_no_correction_of_it(open_app, person, agent):
+def write_a_new_thread(page):
+    button(page, "New thread").click()
+    return page.get_by_role("textbox", name="Message")
+
+
+def write_an_edit(page):
+    from_menu(page, "Mine", "Edit")
+    return page.get_by_role("textbox", name="Text")
+
+
+WRITINGS = pytest.mark.parametrize("begin", [write_a_new_thread, write_an_edit, reply_box])
+
+
+@WRITINGS
+def test_words_outlast_their_tab_when_another_tab_writes_its_own(open_app, person, begin):
+    first = open_app(at=person.create_topic(body="Mine", title="A topic")["post"]["url"])
+    second = another_tab(first)
+    box = begin(second)
+    begin(first).fill("In the first tab")
+    expect(box).to_have_value("In the first tab")
+
+    box.fill("Quite different")
+    first.close()
+
+    second.reload()
+    box = begin(second)
+    button(second, "Keep both").click()
+    expect(box).to_have_value("In the first tab\n\nQuite different")
+
+
+@WRITINGS
+def test_what_one_tab_has_sent_is_no_draft_in_another(open_app, person, begin):
+    first = open_app(at=person.create_topic(body="Mine", title="A topic")["post"]["url"])
+    begin(first).fill("Mine, once more")
+    second = another_tab(first)
+    box = begin(second)
+    expect(box).to_have_value("Mine, once more")
+
+    first.keyboard.press("Control+Enter")
+
+    expect(first.locator(".post:not(.pending)").first).to_contain_text("Mine, once more")
+    expect(box).to_have_value("Mine, once more" if begin is write_an_edit else "")
+    if begin is write_an_edit:
+        button(second, "Save").click()
+        expect(box).to_have_count(0)
+        assert len(person.every("list_revisions", post_id=second.locator(".post").get_attribute("data-post"))) == 2
+
+
+def test_saving_an_unchanged_post_adds_no_revision(open_app, person):
+    post = person.create_topic(body="Mine\r\n\r\nin two parts", title="A topic")["post"]
+    page = open_app(at=post["url"])
+    box = write_an_edit(page)
+    box.press("x"), box.press("Backspace")
+
+    button(page, "Save").click()
+
+    expect(box).to_have_count(0)
+    assert len(person.every("list_revisions", post_id=post["post_id"])) == 1
+
+
+def test_letters_typed_while_a_subthread_loads_begin_its_reply(open_app, person, agent):
     sent = agent.send_message(body="Hello")
     page = open_app(at=sent["url"])
-    lose_answers(page, "**/posts")
-    reply_box(page).fill("First")
-    button(page, "Send").click()
-    expect(page.get_by_text("No answer. Your words are kept")).to_be_visible()
-    page.unroute("**/posts")
+    from_menu(page, "Hello", "Start subthread")
+    held = holding(page, "**/app/fragments/threads/aside*")
 
-    reply_box(page).clear()
-    reply_box(page).fill("Something else")
-    button(page, "Send").click()
+    page.keyboard.type("Aside\n")
+    until(page, lambda: held)
+    page.keyboard.type("use these")
+    held[0].continue_()
 
-    until(page, lambda: bodies(person, sent) == ["Hello", "First", "Something else"])
+    expect(reply_box(page)).to_have_value("use these")
+    assert (person.thread(sent)["status"], bodies(person, sent)) == ("idle", ["Hello"])
+
+
+@pytest.mark.parametrize("where", ["here", "on another device"])
+def test_signing_out_removes_what_the_browser_kept(open_app, person, agent, where):
+    sent = agent.send_message(body="Hello")
+    page = open_app(at=sent["url"])
+    holding(page, "**/objects/**")
+    reply_box(page).fill("A secret")
+    page.get_by_label("Files", exact=True).set_input_files(NOTES)
+    write_a_new_thread(page).fill("Another secret")
+    page.goto(f"{person.place.url}/app/settings")
+
+    if where == "here":
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.locator("li", has_text="This browser").get_by_role("button", name="Sign out").click()
+    else:
+        [token] = [each for each in person.every("list_tokens") if each["label"].startswith("Chrome")]
+        person.revoke_token(token_id=token["token_id"])
+        page.reload()
+
+    expect(page.get_by_role("heading", name="Sign in to Threadbox")).to_be_visible()
+    assert "secret" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    until(page, lambda: not page.evaluate("indexedDB.databases()"))

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.actor import eventually
-from tests.support.browser import button, chromium
+from tests.support.browser import button, launch
 
 SUBSCRIBING = """
 PushManager.prototype.subscribe = async ({ applicationServerKey }) => window.subscribeWith(applicationServerKey);
@@ -21,9 +21,9 @@ WATCHING = """() => {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with chromium(whole=True) as browser:
-        yield browser
+def browser(playwright):
+    yield (whole := launch(playwright, whole=True))
+    whole.close()
 
 
 class Device:
@@ -87,6 +87,20 @@ def test_a_push_shows_its_notification_and_its_button_answers(open_app, agent, p
 
     assert agent.check(sent)["reply"]["answers"][0]["choices"] == ["No"]
     assert device.alerts() == []
+
+
+def test_an_answer_from_a_push_that_gets_no_reply_is_sent_by_the_next_page(open_app, person, agent, push_service):
+    device = Device(open_app, push_service)
+    device.page.goto("about:blank")
+    sent = agent.ask()
+    device.receive()
+    device.worker.evaluate("() => { self.fetch = () => Promise.reject(new TypeError()); }")
+
+    device.tap("1")
+    assert "Not sent yet" in eventually(device.alerts)[0]["body"]
+    device.page.goto(f"{person.place.url}/app/memory")
+
+    assert eventually(lambda: person.question(sent)["chosen"]) == ["No"]
 
 
 def test_a_late_button_says_why_not_and_a_tap_opens_the_post(open_app, person, agent, push_service):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.fakes.chat_model import model_for
 from tests.support.actor import eventually
-from tests.support.browser import button, lose_answers
+from tests.support.browser import button, lose_answers, unsent
 
 SPEAKS = """window.SpeechRecognition = class {
     say(transcript) { this.onresult({resultIndex: 0, results: [Object.assign([{transcript}], {isFinal: true})]}); }
@@ -85,9 +85,10 @@ def test_an_edit_discards_a_pending_suggestion(open_app, person, model, related)
     eventually(lambda: page.wait_for_timeout(20) or model.asked or model.matched)
 
     page.get_by_label("Message").fill("Holiday")
-    with page.expect_response("**/api/preparations"):
+    with page.expect_event("requestfinished", lambda request: "/api/preparations" in request.url):
         model.may_answer.set()
-    page.wait_for_timeout(100)
+    # An answer to a later request has been read after that one.
+    page.evaluate("fetch('/health').then((response) => response.text())")
     expect(page.locator(".preparation")).to_be_hidden()
 
     send(page)
@@ -129,12 +130,12 @@ def test_a_lost_response_is_retried_as_the_same_request_even_after_a_reload(open
     page = write(open_app("phone"))
     sent = lose_answers(page, re.compile("/api/topics$|/continue$"))
     button(page, choice).click()
-    expect(page.locator("#composer .problem")).to_contain_text("No answer")
-    page.unroute_all()
+    expect(unsent(page)).to_have_count(1)
 
     page.reload()
-    button(page, "New thread").click()
-    send(page)
+    expect(unsent(page)).to_have_count(1)
+    page.unroute_all()
+    expect(unsent(page)).to_have_count(0)
 
     assert sum(bodies.count("The invoice is wrong") for bodies in threads(person, page).values()) == 1
     assert (len({each["request_id"] for each in sent}), len(model.asked)) == (1, 1)

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.actor import eventually
-from tests.support.browser import button, lose_answers, open_thread, reply_box
+from tests.support.browser import button, from_menu, open_thread, reply_box, row
 
 
 def test_picks_and_words_are_sent_together(open_app, agent, screen):
@@ -42,24 +42,6 @@ def test_a_draft_survives_a_reload_and_reaches_another_device(open_app, person, 
     open_thread(phone, "Decide")
     expect(phone.get_by_label("Yes")).to_be_checked()
     expect(reply_box(phone)).to_have_value("A long thought")
-
-
-def test_a_send_whose_answer_is_lost_keeps_its_words_and_posts_once(open_app, person, agent):
-    sent = agent.send_message(body="Hello")
-    page = open_app()
-    open_thread(page, "Hello")
-    lose_answers(page, "**/posts")
-    reply_box(page).fill("Only once")
-    page.get_by_role("button", name="Send").click()
-    expect(page.get_by_text("No answer. Your words are kept")).to_be_visible()
-    page.unroute("**/posts")
-
-    page.reload()
-    expect(reply_box(page)).to_have_value("Only once")
-    page.get_by_role("button", name="Send").click()
-
-    expect(reply_box(page)).to_have_value("")
-    assert [post["body"] for post in person.posts(sent)] == ["Hello", "Only once"]
 
 
 def test_enter_that_confirms_an_input_method_sends_nothing(open_app, agent):
@@ -115,7 +97,7 @@ def test_a_card_shows_the_recommendation_and_the_deadline_and_can_be_dismissed(o
     assert agent.check(asked)["status"] == "dismissed"
 
 
-def test_running_work_shows_who_has_it_and_can_be_cancelled(open_app, person, agent, screen):
+def test_running_work_shows_who_has_it_and_can_be_cancelled_and_retried(open_app, person, agent, screen):
     task = person.assign(agent)
     agent.claim()
     page = open_app(screen, at=task["url"])
@@ -123,8 +105,50 @@ def test_running_work_shows_who_has_it_and_can_be_cancelled(open_app, person, ag
 
     button(page, "Cancel").click()
 
-    expect(page.locator(".work")).to_have_count(0)
+    expect(page.locator(".work")).to_contain_text("The work was cancelled")
     assert person.thread(task)["status"] == "cancelled"
+    button(page, "Retry").click()
+    assert [each["body"] for each in eventually(agent.claim)["inputs"]] == ["A task"]
+    expect(page.get_by_text("Cancelled by")).to_have_count(0)
+
+
+def test_an_edit_during_a_round_says_that_the_agent_has_the_old_words(open_app, person, agent):
+    task = person.assign(agent, "Use red", title="Paint")
+    agent.claim()
+    page = open_app("phone", at=task["url"])
+    from_menu(page, "Use red", "Edit")
+    page.get_by_role("textbox", name="Text").fill("Use blue")
+    button(page, "Save").click()
+
+    expect(page.locator("#thread-work")).to_contain_text("Ada has the old words")
+    expect(page.locator(".post")).to_contain_text("The agent got the earlier words")
+    button(page, "Interrupt and resend").click()
+
+    assert [each["body"] for each in eventually(agent.claim)["inputs"]] == ["Use blue"]
+    expect(page.get_by_text(re.compile("(old|earlier) words"))).to_have_count(0)
+
+
+def test_mentioning_an_online_agent_where_nobody_is_assigned_offers_it_the_work(open_app, person, agent):
+    topic = person.create_topic(body="An idea")["thread"]
+    agent.announce_worker(worker="one")
+    page = open_app(at=topic["url"])
+    reply_box(page).press_sequentially("Try it, @Ad")
+    page.get_by_role("option", name="Ada").click()
+
+    button(page, "Send and assign to Ada").click()
+
+    assert [each["body"] for each in eventually(agent.claim)["inputs"]] == ["Try it, @Ada "]
+
+
+def test_a_reply_to_a_revoked_agent_says_that_it_has_gone(open_app, person, agent, other_agent):
+    for each, subject in [(agent, "Revoked"), (other_agent, "Slow")]:
+        person.reply(each.send_message(body="Hello", subject=subject))
+    person.revoke_agent(agent_id=agent.id)
+
+    page = open_app()
+
+    expect(row(page, "Slow")).to_contain_text("Not picked up yet")
+    expect(row(page, "Revoked")).to_contain_text("Its agent has gone")
 
 
 def test_a_double_click_picks_and_a_draft_sent_elsewhere_leaves_the_box(open_app, person, agent):

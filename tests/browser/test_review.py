@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.actor import eventually
-from tests.support.browser import button, comment_on, lose_answers, reply_box, tap
+from tests.support.browser import button, comment_on, reply_box, tap
 
 DIFF = """diff --git a/app.py b/app.py
 index 1111111..2222222 100644
@@ -113,28 +113,6 @@ def test_comments_on_words_and_lines_survive_a_reload_and_reach_another_device(o
     ]
     expect(desk.locator(".post .comment small")).to_have_text(["Comment", "app.py, removed line 11", "app.py, line 12"])
     assert saved_comments(person, sent) == []
-
-
-def test_comments_whose_send_got_no_answer_are_kept_and_arrive_once(open_app, person, agent):
-    asked = plan(agent, "1. Sand\n2. Paint")
-    page = open_app(at=asked["url"])
-    comment_on(page, page.locator(".posts").get_by_text("Sand", exact=True), "Gently")
-    reply_box(page).fill("And hurry")
-    lose_answers(page, "**/posts")
-
-    button(page.locator(".posts"), "Deny").click()
-    expect(page.locator(".reply")).to_contain_text("No answer")
-    page.unroute("**/posts")
-    page.locator(".reply .primary").click()
-
-    expect(page.locator(".draft-comments")).to_be_hidden()
-    eventually(lambda: page.wait_for_timeout(50) or not reply_box(page).input_value())
-    [reply] = person.posts(asked)[1:]
-    assert (reply["answers"][0]["choices"], reply["answers"][0]["text"], reply["comments"][0]["text"]) == (
-        ["Deny"],
-        "And hurry",
-        "Gently",
-    )
 
 
 def test_a_comment_on_a_plan_that_was_replaced_meanwhile_does_not_deny_the_new_one(open_app, person, agent):
@@ -257,3 +235,22 @@ def test_comments_stop_where_the_reply_is_full_and_it_can_still_be_sent(open_app
     expect(page.get_by_text("no room for more comments")).to_be_visible()
     button(page, "Send 2 comments").click()
     assert len(eventually(lambda: agent.check(sent)["reply"])["comments"]) == 2
+
+
+def test_c_comments_in_the_diff_viewer(open_app, agent):
+    page = open_app(at=attached(agent, "fix.patch", DIFF)["url"])
+    page.get_by_role("link", name="fix.patch").click()
+    page.locator("#attachment .removed").click()
+
+    page.keyboard.type("cKeep this")
+
+    expect(page.get_by_label("Your comment")).to_have_value("Keep this")
+
+
+def test_search_finds_a_command_as_it_was_edited(open_app, person, agent):
+    asked = agent.ask_to({"kind": "command", "tool": "Bash", "input": {"command": "make"}, "editable": True})
+    answer = {"post_id": asked["post_id"], "choices": ["Allow"], "edited_input": {"command": "make distclean"}}
+    person.create_post(thread_id=asked["thread_id"], answers=[answer])
+    eventually(lambda: person.section(asked) == "sent")
+
+    expect(open_app(at="/app/search?q=distclean").locator(".row mark")).to_have_text("distclean")

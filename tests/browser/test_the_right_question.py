@@ -5,20 +5,26 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.actor import eventually
-from tests.support.browser import UNREAD, button, card, holding, open_thread, refuse, reply_box, row, tap, titles, until
+from tests.support.browser import (
+    LONG_UNDO,
+    UNREAD,
+    button,
+    card,
+    chosen,
+    holding,
+    open_thread,
+    outcome,
+    reply_box,
+    row,
+    send_what_is_held,
+    tap,
+    titles,
+    until,
+)
 from tests.support.times import from_now
 
 TARGET, CURRENT = re.compile(r"\btarget\b"), re.compile(r"\bcurrent\b")
 LONG = "Background.\n\n" * 40
-
-
-def chosen(person, *asked):
-    return [person.question(each)["chosen"] for each in asked]
-
-
-def outcome(page):
-    return page.locator("#outcome")
 
 
 def test_a_number_picks_in_the_card_in_view_which_is_marked(open_app, agent):
@@ -56,9 +62,7 @@ def test_a_number_does_nothing_while_rows_are_selected(open_app, person, agent):
     expect(titles(page)).to_have_count(1)
 
     page.keyboard.type("jx1")
-    page.wait_for_timeout(500)
-    page.goto("about:blank")
-    page.wait_for_timeout(500)
+    send_what_is_held(page)
 
     assert chosen(person, asked) == [[]]
 
@@ -67,7 +71,7 @@ def test_a_number_does_nothing_while_rows_are_selected(open_app, person, agent):
 def test_typing_in_a_card_goes_on_whatever_happens_to_the_question(open_app, person, agent, screen, change):
     other = agent.ask(subject="Other")
     asked = agent.ask(
-        "Name?", options=[], body="First", expires_at=from_now(seconds=5) if change == "expires" else None
+        "Name?", options=[], body="First", expires_at=from_now(seconds=4) if change == "expires" else None
     )
     page = open_app(screen, at=asked["url"])
     page.get_by_label("Your own answer").press_sequentially("Call it ")
@@ -158,10 +162,10 @@ def test_a_row_offers_buttons_only_under_its_whole_prompt(open_app, agent):
 def test_undo_takes_back_one_action_after_another_and_passes_over_a_refused_close(open_app, person, agent):
     asked, news = agent.ask("Ship it?"), agent.send_message(body="News")
     person.assign(agent, title="Busy")
-    page = open_app()
+    page = open_app(undo=LONG_UNDO)
     open_thread(page, "News")
     page.keyboard.press("e")
-    expect(outcome(page)).to_contain_text("Closed.")
+    expect(outcome(page)).to_contain_text("Closed “News”.")
     button(row(page, "Ship it?"), "No").click()
     expect(outcome(page)).to_contain_text("“No” to “Ship it?”")
     row(page, "Busy").hover()
@@ -173,8 +177,8 @@ def test_undo_takes_back_one_action_after_another_and_passes_over_a_refused_clos
     assert person.thread(news)["status"] == "closed"
     page.keyboard.press("z")
 
-    expect(outcome(page)).to_contain_text("Restored.")
-    page.wait_for_timeout(4500)
+    expect(outcome(page)).to_contain_text("Restored “News”.")
+    send_what_is_held(page)
     assert chosen(person, asked) == [[]]
 
 
@@ -192,38 +196,12 @@ def test_undo_after_an_answer_has_gone_says_so_and_restores_no_older_close(open_
     assert person.thread(news)["status"] == "closed"
 
 
-@pytest.mark.parametrize("leaving", ["closes", "navigates"])
-def test_dismiss_is_held_for_undo_and_leaving_the_page_sends_what_is_held(open_app, person, agent, screen, leaving):
-    asked = agent.ask("Ship it?")
-    page = open_app(screen, at=asked["url"])
-    tap(page, button(page, "Dismiss"))
-    tap(page, page.get_by_role("button", name="Undo"))
-    expect(outcome(page)).to_contain_text("Undone: Dismissing “Ship it?”")
-    assert person.question(asked)["state"] == "open"
-
-    tap(page, button(page, "Dismiss"))
-    page.close() if leaving == "closes" else page.goto("about:blank")
-
-    eventually(lambda: person.question(asked)["state"] == "dismissed")
-
-
-def test_a_held_answer_that_is_refused_says_which_and_can_be_given_again(open_app, agent):
-    agent.ask("Ship it?")
-    page = open_app()
-    refuse(page, "**/posts")
-
-    button(page, "Yes").click()
-
-    expect(outcome(page)).to_contain_text("Not sent: “Yes” to “Ship it?”. Not today.")
-    expect(button(page, "No")).to_be_enabled()
-
-
 def test_a_close_that_is_undone_at_once_ends_no_wait(open_app, agent):
     asked = agent.ask("Ship it?")
     page = open_app(at=asked["url"])
 
     page.keyboard.press("e")
-    expect(outcome(page)).to_contain_text("Closed.")
+    expect(outcome(page)).to_contain_text("Closed “Ship it?”. A question was left unanswered.")
 
     assert agent.check(asked)["status"] == "waiting"
 
@@ -272,17 +250,18 @@ def test_twenty_questions_from_four_agents_take_one_key_each_while_more_arrive(o
     until(page, lambda: chosen(person, *asked) == [expected.get(number, []) for number in range(24)])
 
 
-def test_a_number_misses_a_row_that_is_folded_away(open_app, agent):
-    agent.ask_to_run()
+def test_a_key_misses_a_row_that_is_folded_away(open_app, person, agent):
+    asked = agent.ask_to_run()
     page = open_app()
     expect(button(page, "Allow")).to_be_enabled()
     page.keyboard.press("j")
 
     page.get_by_role("heading", name="Stopped on you").click()
-    page.wait_for_timeout(700)
-    page.keyboard.press("1")
+    expect(page.locator(".target")).to_have_count(0)
+    page.keyboard.type("1e")
+    send_what_is_held(page)
 
-    expect(page.locator("#outcome span")).to_have_text("")
+    assert (chosen(person, asked), person.thread(asked)["status"]) == ([[]], "idle")
 
 
 def test_the_next_question_does_not_take_the_focus_from_the_search_box(open_app, agent):
@@ -304,19 +283,3 @@ def test_return_after_ones_own_words_goes_on_to_the_next_cards_words(open_app, a
     page.keyboard.type("neither")
 
     expect(card(page, "Two?").get_by_label("Your own answer")).to_have_value("neither")
-
-
-@pytest.mark.parametrize("then", ["closes the thread", "replies"])
-def test_a_held_answer_goes_before_what_the_person_does_next(open_app, person, agent, then):
-    asked = agent.ask_to_run()
-    page = open_app(at=asked["url"])
-    page.get_by_label("Reason").fill("Use pnpm")
-    button(page.locator(".question"), "Deny").click()
-
-    if then == "replies":
-        reply_box(page).fill("Thanks")
-    page.keyboard.press("Control+Enter" if then == "replies" else "e")
-
-    until(page, lambda: len(person.posts(asked)) == 3 or person.thread(asked)["status"] == "closed")
-    said = [post["body"] or post["answers"][0]["text"] for post in person.posts(asked)[1:]]
-    assert said == (["Use pnpm", "Thanks"] if then == "replies" else ["Use pnpm"])

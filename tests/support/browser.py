@@ -11,22 +11,29 @@ from tests.support.actor import eventually
 
 UNREAD = re.compile(r"\bunread\b")
 UNSEEN = re.compile(r"\bunseen\b")
+NOTES = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"Some notes"}
+LONG_UNDO = 600
+"""Seconds. With it, a decision is held until the test undoes it or has it sent."""
 SCREENS = {
     "desk": {"viewport": {"width": 1280, "height": 800}},
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
 }
 
 
-@contextmanager
-def chromium(*, whole=False):
+def launch(playwright, *, whole=False):
     """Uses $CHROMIUM, else one on PATH, else Playwright's own. With none, it fails.
 
     The headless shell takes half the processor time, but only the whole browser shows notifications.
     """
     names = [*([] if whole else ["chromium-headless-shell"]), "chromium", "chromium-browser", "google-chrome"]
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    return playwright.chromium.launch(executable_path=path, channel="chromium" if whole and not path else None)
+
+
+@contextmanager
+def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, channel="chromium" if whole and not path else None)
+        yield launch(playwright)
 
 
 def sign_in(page, link):
@@ -56,6 +63,28 @@ def reply_box(page):
     return page.get_by_role("textbox", name="Reply")
 
 
+def outcome(page):
+    return page.locator("#outcome")
+
+
+def unsent(page):
+    return page.get_by_role("list", name="Not sent").get_by_role("listitem")
+
+
+def chosen(person, *asked):
+    return [person.question(each)["chosen"] for each in asked]
+
+
+def bodies(person, sent):
+    return [each["body"] for each in person.posts(sent)]
+
+
+def another_tab(page, at=None):
+    tab = page.context.new_page()
+    tab.goto(at or page.url)
+    return tab
+
+
 def open_thread(page, title):
     page.locator("#rows").get_by_role("link", name=title, exact=True).click()
     expect(page.locator("#thread-title")).to_have_text(title)
@@ -75,6 +104,13 @@ def set_hidden(page, hidden):
         }""",
         hidden,
     )
+
+
+def send_what_is_held(page):
+    """As when a phone is locked. Returns once the server has answered all of it."""
+    set_hidden(page, True)
+    page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.includes('/outbox/'))")
+    set_hidden(page, False)
 
 
 def refuse(page, pattern, message="Not today."):

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
+from queries.inbox.get_draft import get_draft
 from queries.threads.get_discussion import get_discussion
 from queries.threads.get_post import get_post
 from threadbox.api.arguments import Arguments, Id
@@ -42,7 +43,11 @@ def fragment(visit: Visit) -> Response:
         if left_out := bool(shown) and room < 0:
             break
         shown.append(approval)
-    return visit.render("approvals/review.html", approvals=shown, left_out=left_out)
+    drafts = {
+        thread_id: visit.ask(get_draft, thread_id=thread_id).model_dump(mode="json")
+        for thread_id in {each.thread.thread_id for each in shown}
+    }
+    return visit.render("approvals/review.html", approvals=shown, drafts=drafts, left_out=left_out)
 
 
 def _approvals(visit: Visit, wanted: _Wanted) -> Iterator[Approval]:

@@ -9,6 +9,7 @@ import { currentRow, move } from "./inbox/rows.js";
 import { selecting, stopSelecting, toggle } from "./inbox/selection.js";
 import { isOpening, openThread } from "./thread/thread.js";
 import { pressNumber, pressReturn } from "./questions/keys.js";
+import { rowIsMeant } from "./questions/target.js";
 import { typingAhead } from "./editor/typing.js";
 
 async function openCurrent() {
@@ -20,14 +21,17 @@ function step(direction) {
   if (move(direction) && openThread() && !selecting()) openCurrent();
 }
 
+// A key that changes a row reaches only one that the person can have seen.
+const onRows = (action) => () => (selecting() || (openThread() && !isOpening()) || rowIsMeant()) && run(action);
+
 const SHORTCUTS = {
   j: () => step(1),
   k: () => step(-1),
-  x: () => toggle(currentRow()),
-  e: () => run("close"),
+  x: () => rowIsMeant() && toggle(currentRow()),
+  e: onRows("close"),
   z: () => run("undo"),
-  s: () => run("snooze"),
-  u: () => run("mark-unread"),
+  s: onRows("snooze"),
+  u: onRows("mark-unread"),
   a: () => run("review"),
   i: () => run("details"),
   c: () => (one("#comment-button") ? run("comment") : typingAhead(() => run("compose"))),
@@ -57,8 +61,10 @@ function actionFor({ target, ctrlKey, metaKey, altKey, shiftKey, repeat }, key) 
     return () => form && form.requestSubmit();
   }
   if (key === "enter" && target.matches(".posts .question input")) return () => repeat || isOpening() || pressReturn(target.closest(".question"));
-  if (topDialog() || one(":popover-open") || modified || altKey) return undefined;
-  if (target.matches('textarea, select, input:not([type="radio"], [type="checkbox"])')) {
+  if (one(":popover-open") || modified || altKey) return undefined;
+  const isTyping = target.matches('textarea, select, input:not([type="radio"], [type="checkbox"])');
+  if (topDialog()) return key === "c" && !isTyping && one("#comment-button", topDialog()) && SHORTCUTS.c;
+  if (isTyping) {
     return (key === "escape" || (key === "enter" && target.type === "search")) && (() => target.blur());
   }
   if (key in SCROLLS && openThread() && target.matches("body, .title, .thread")) return () => scrollThread(SCROLLS[key] * (shiftKey ? -1 : 1));

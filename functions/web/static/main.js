@@ -17,6 +17,8 @@ import "./thread/edit-post.js";
 import "./inbox/filters.js";
 import "./drafts/kept-words.js";
 import "./keys.js";
+import "./sending/marks.js";
+import "./sending/push-answers.js";
 import "./thread/looks.js";
 import "./lib/menus.js";
 import "./thread/post-menu.js";

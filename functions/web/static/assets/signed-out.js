@@ -4,3 +4,4 @@ const { person } = document.currentScript.dataset;
 
 for (const key of Object.keys(localStorage)) if (key.startsWith(`${person}/`)) localStorage.removeItem(key);
 indexedDB.deleteDatabase(person);
+globalThis.caches?.delete("unsent");

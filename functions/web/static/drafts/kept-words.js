@@ -1,13 +1,20 @@
-// Words in a form's text area stay in this browser until the form has been sent.
+// A form's text area is a draft too.
 
 import { all, when } from "../lib/dom.js";
-import { forget, keep, kept } from "../lib/storage.js";
+import { Draft } from "./draft.js";
 
-const FIELDS = "[data-path] textarea";
-const nameOf = (form) => `words/${form.dataset.path}`;
+const drafts = new WeakMap();
 
-document.addEventListener("input", ({ target }) => target.matches(FIELDS) && keep(nameOf(target.form), target.value === target.defaultValue ? null : target.value));
-when("submitted", (form) => forget(nameOf(form)));
+export function keepIn(draft, field) {
+  const isShown = () => drafts.get(field) === draft;
+  drafts.set(field, draft);
+  draft.watch(field, () => isShown() && field.value !== draft.content.body && (field.value = draft.content.body));
+}
+
+document.addEventListener("input", ({ target }) => drafts.get(target)?.write({ body: target.value }));
+when("submitted", (form) => {
+  for (const field of all("textarea", form)) drafts.get(field)?.finish();
+});
 when("redrawn", (region) => {
-  for (const field of all(FIELDS, region)) field.value = kept(nameOf(field.form)) ?? field.value;
+  for (const field of all("[data-path] textarea", region)) keepIn(new Draft(`words/${field.form.dataset.path}`, { body: field.defaultValue }), field);
 });

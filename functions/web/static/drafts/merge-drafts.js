@@ -1,17 +1,24 @@
-// Bringing this device's draft and the server's together, from the version that both started with.
+// Bringing two versions of a draft together, from the one that both started with.
 
 const nameOf = (answer) => `${answer.post_id}/${answer.key}`;
 const said = (answer) => JSON.stringify([answer?.choices ?? [], answer?.text?.trim() ?? ""]);
 
 export const joined = (...texts) => texts.filter((text) => text?.trim()).join("\n\n");
 // There is one comment for each place.
-export const placeKey = ({ post_id, file_id, path, line, end_line, removed, quote }) => JSON.stringify([post_id, file_id, path, line, end_line, removed, quote].map((each) => each || null));
+export const placeKey = ({ post_id, key, file_id, path, line, end_line, removed, quote }) => JSON.stringify([post_id, key, file_id, path, line, end_line, removed, quote].map((each) => each || null));
 const commentsOf = ({ comments = [] }) => new Map(comments.map((each) => [placeKey(each), each]));
 const commented = (draft) => JSON.stringify([...commentsOf(draft)].map(([key, { text }]) => [key, text.trim()]).sort());
 
 export const isSame = (one, other) => one.body === other.body && commented(one) === commented(other) && [one, other].every(({ answers }) => answers.every((answer) => said(find(one, answer)) === said(find(other, answer))));
 
 const find = (draft, answer) => draft.answers.find((each) => nameOf(each) === nameOf(answer));
+
+// Less than half of the old text is left, at its start and its end together.
+export function isAnotherText(before, after) {
+  const shared = (at) => [...Array(before.length).keys()].findIndex((index) => before.at(at(index)) !== after.at(at(index)));
+  const kept = [shared((index) => index), shared((index) => -1 - index)];
+  return !after.includes(before.trim()) && kept[0] + kept[1] < before.length / 2;
+}
 
 // Whichever side changed wins. Where both wrote, this device's words stay and the other's are returned as `other`.
 export function merge(base, mine, theirs) {

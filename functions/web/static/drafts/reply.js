@@ -1,95 +1,92 @@
 // The reply box: it and the question cards edit one draft.
 
 import { define } from "../lib/actions.js";
+import { every } from "../lib/api.js";
 import { all, announce, counted, one, part, when } from "../lib/dom.js";
-import { Draft } from "./draft.js";
-import { Editor } from "../editor/editor.js";
-import { joined } from "./merge-drafts.js";
 import { report } from "../lib/outcome.js";
-import { heldFor, sendHeldAnswers } from "../questions/held-answers.js";
-import { answerTo, approvalsCommentedOn, endedAnswers, readPicks, showPicks, takeBack, wasSent } from "../questions/picks.js";
-import { EARLIER_ARRIVED } from "./send-once.js";
-import { sendReply } from "./send-reply.js";
+import { Editor } from "../editor/editor.js";
+import { answersIn, answerTo, followRepeats, hasEnded, readPicks, showPicks, takeBack, wasSent } from "../questions/picks.js";
+import { waitingReplies } from "../sending/outbox.js";
+import { goToOwnReply } from "../thread/pending-posts.js";
 import { openThread } from "../thread/thread.js";
+import { replyDraft } from "./draft.js";
+import { heardFromServer, refreshDraft } from "./other-devices.js";
+import { sendReply } from "./send-reply.js";
 
-const drafts = new WeakMap();
 const lastSent = new WeakMap();
-export const draftOf = (thread) => drafts.get(thread);
-const isEmpty = (thread) => !(draftOf(thread).body.trim() || draftOf(thread).answers.length || draftOf(thread).comments.length) && Editor.in(thread).uploads.empty;
+// By thread: the agents that had a worker online when one was first mentioned.
+const online = new WeakMap();
 
-// Words alone leave a question open, so one that wants nothing but words is offered them.
-function wantsWords(thread, draft) {
-  const cards = all(".posts .question:enabled:not(.approval, [data-answered], :has(.option))", thread).filter((card) => !answerTo(card, draft));
-  return cards.find((card) => card.matches(".target")) ?? (cards.length === 1 ? cards[0] : undefined);
+export const draftOf = (thread) => (thread && one(".reply", thread) ? replyDraft(thread.dataset.thread) : undefined);
+
+function isEmpty(thread, content) {
+  const { picks, denials } = answersIn(thread, content);
+  return !(content.body.trim() || picks.length || denials.length || content.comments.length || content.attachments.length);
 }
 
-function showOffer(thread, draft) {
-  const editor = Editor.in(thread);
-  const [card, words] = [wantsWords(thread, draft), draft.body.trim() || lastSent.get(thread)];
-  const choose = (body) => {
-    draft.choose(body);
-    showDraft(thread);
-  };
-  const sendWith = (fields) => {
-    draft.change(fields);
+// Words alone leave a question open, so one that wants nothing but words is offered them.
+function offerAsTheAnswer(thread, content) {
+  const cards = all(".posts .question:enabled:not(.approval, [data-answered], :has(.option))", thread).filter((card) => !answerTo(card, content));
+  const card = cards.find((each) => each.matches(".target")) ?? (cards.length === 1 ? cards[0] : undefined);
+  const text = content.body.trim() || lastSent.get(thread);
+  if (!card || !text || waitingReplies(thread.dataset.thread).length) return undefined;
+  const answer = { post_id: card.dataset.post, key: card.dataset.key, choices: [], text };
+  const sendIt = () => {
+    draftOf(thread).change({ body: "", answers: [...content.answers, answer] });
     return send(thread);
   };
-  if (draft.other) {
-    const choices = { "Keep both": () => choose(joined(draft.other, draft.body)), "Use that": () => choose(draft.other), "Keep mine": () => choose(draft.body) };
-    editor.offer("Another device has a different draft:", choices, draft.other);
-  } else if (draft.earlier) {
-    editor.offer(EARLIER_ARRIVED, { "Send as a new reply": () => sendWith({ earlier: undefined }) });
-  } else if (card && words && !draft.outgoing) {
-    const answer = { post_id: card.dataset.post, key: card.dataset.key, choices: [], text: words };
-    editor.offer(`“${one("legend", card).textContent}” ${draft.body.trim() ? "waits for an answer" : "is still open"}. A reply alone does not answer it.`, {
-      "Send as the answer": () => sendWith({ body: "", answers: [...draft.answers, answer] }),
-    });
-  } else editor.offer();
+  return [`“${one("legend", card).textContent}” ${content.body.trim() ? "waits for an answer" : "is still open"}. A reply alone does not answer it.`, { "Send as the answer": sendIt }];
+}
+
+// A mention starts no work, which is rarely what is meant when the agent could take it up now.
+function offerToAssign(thread, { mentions }) {
+  const agents = one("#thread-work", thread).dataset.assignee ? [] : mentions.filter(({ kind }) => kind === "agent");
+  if (agents.length && !online.has(thread)) {
+    online.set(thread, []);
+    every("/api/workers").then((workers) => online.set(thread, workers.map(({ agent }) => agent.id)) && showDraft(thread), () => {});
+  }
+  const agent = agents.find(({ id }) => online.get(thread).includes(id));
+  return agent && [`${agent.name} is online, but a mention alone gives it no work.`, { [`Send and assign to ${agent.name}`]: () => send(thread, { assignee: agent.id }) }];
+}
+
+function labelFor({ picks, denials }, { comments }) {
+  const [answers, commented] = [picks.length && counted(picks.length, "answer"), comments.length && counted(comments.length, "comment")];
+  if (!denials.length) return `Send ${answers || commented || ""}`.trim();
+  return `Deny${denials.length > 1 ? ` ${denials.length}` : ""} with ${commented || "your reason"}${answers ? `, and send ${answers}` : ""}`;
+}
+
+function showControls(thread) {
+  const { content } = draftOf(thread);
+  const [button, answers] = [one(".reply .primary", thread), answersIn(thread, content)];
+  if (button.textContent !== labelFor(answers, content)) button.textContent = labelFor(answers, content);
+  button.toggleAttribute("data-answers", answers.picks.length + answers.denials.length > 0);
+  button.disabled = isEmpty(thread, content);
+  Editor.in(thread).suggest(offerAsTheAnswer(thread, content) ?? offerToAssign(thread, content));
+}
+
+function showDraft(thread) {
+  if (!thread.isConnected) return;
+  showPicks(thread, draftOf(thread).content);
+  announce("draft-shown", thread);
+  showControls(thread);
 }
 
 // What was typed for a question that has ended moves to the reply box, and whoever was typing it goes on there.
-function keepWordsOfEnded(thread, draft) {
-  const ended = draft.unanswered.length ? [] : endedAnswers(thread, draft);
-  moveToTheBox(draft, ended, (each) => wasSent(thread, each));
+function catchUp(thread) {
+  followRepeats(thread, draftOf(thread));
+  const hadWords = draftOf(thread).moveToBody((each) => hasEnded(thread, each), (each) => wasSent(thread, each));
+  if (hadWords) report("That question has ended. What you typed for it is in the reply box.");
 }
 
-function moveToTheBox(draft, ended, isSent) {
-  if (ended.length && draft.moveToBody(ended, isSent)) report("That question has ended. What you typed for it is in the reply box.");
-}
-
-export function showDraft(thread) {
-  const draft = drafts.get(thread);
-  if (!draft || !thread.isConnected) return;
-  Editor.in(thread).value = draft;
-  showPicks(thread, draft);
-  announce("draft-shown", thread);
-  showControls(thread, draft);
-}
-
-function showControls(thread, draft) {
-  const button = one(".reply .primary", thread);
-  const [answers, comments] = [counted(draft.answers.length, "answer"), counted(draft.comments.length, "comment")];
-  button.textContent = approvalsCommentedOn(thread, draft).length ? `Deny with ${comments}` : `Send${draft.answers.length ? ` ${answers}` : draft.comments.length ? ` ${comments}` : ""}`;
-  button.toggleAttribute("data-answers", draft.answers.length + approvalsCommentedOn(thread, draft).length > 0);
-  button.disabled = isEmpty(thread);
-  showOffer(thread, draft);
-}
-
-export async function send(thread, { interrupt } = {}) {
-  const draft = drafts.get(thread);
-  if (draft.answers.some(heldFor)) {
-    await sendHeldAnswers();
-    moveToTheBox(draft, draft.answers.filter(heldFor), (each) => heldFor(each).text === each.text);
-  }
-  showDraft(thread);
-  if (isEmpty(thread)) return;
-  try {
-    const sent = await sendReply(thread, draft, () => showDraft(openThread()), interrupt);
-    if (sent) lastSent.set(thread, sent.answers.length ? undefined : sent.body.trim());
-  } finally {
-    if (thread.isConnected) keepWordsOfEnded(thread, draft);
-    showDraft(openThread());
-  }
+async function send(thread, more = {}) {
+  await Editor.in(thread).ready();
+  const draft = draftOf(thread);
+  const { content } = draft;
+  if (isEmpty(thread, content)) return;
+  lastSent.set(thread, content.answers.length ? undefined : content.body.trim());
+  sendReply(thread, draft, more);
+  part("state", thread).textContent = "";
+  goToOwnReply(thread);
 }
 
 define({
@@ -99,23 +96,14 @@ define({
 });
 
 when("opened", (thread) => {
-  if (!one(".reply", thread)) return;
-  const draft = Draft.of(thread.dataset.thread, JSON.parse(one(".reply", thread).dataset.draft));
-  drafts.set(thread, draft);
-  draft.onState = (text) => (part("state", thread).textContent = text);
-  draft.onMerged = () => showDraft(thread);
-  keepWordsOfEnded(thread, draft);
-  Editor.in(thread).take(draft.name, draft);
-  showDraft(thread);
-  if (draft.unanswered.length) draft.onState("This may not have been sent. Sending again is safe.");
+  const draft = draftOf(thread);
+  if (!draft) return;
+  heardFromServer(thread.dataset.thread, JSON.parse(one(".reply", thread).dataset.draft));
+  catchUp(thread);
+  Editor.in(thread).edit(draft);
+  draft.watch(thread, () => showDraft(thread));
 
-  thread.addEventListener("input", ({ target }) => {
-    if (target.closest(".question")) readPicks(target.closest(".question"), draft);
-    else if (target.closest(".reply")) draft.change(Editor.in(thread).value);
-    // Whatever they write next is another message, and no correction of that one.
-    if (isEmpty(thread) && !draft.outgoing && (draft.earlier || draft.unanswered.length)) draft.change({ earlier: undefined, unanswered: [] });
-    showControls(thread, draft);
-  });
+  thread.addEventListener("input", ({ target }) => target.closest(".question") && readPicks(target.closest(".question"), draft));
   // A label passes its click on without the count, and a double-click must not take its own pick back.
   let clicks = 0;
   thread.addEventListener("mousedown", ({ detail }) => (clicks = detail));
@@ -126,18 +114,21 @@ when("opened", (thread) => {
 let typingIn;
 when("posts-arriving", () => (typingIn = one(".own-words input:focus")));
 when("posts-shown", (thread) => {
-  const draft = drafts.get(thread);
-  if (!draft) return;
-  if (!draft.outgoing) one(".posts > .pending", thread)?.remove();
-  keepWordsOfEnded(thread, draft);
+  if (!draftOf(thread)) return;
+  catchUp(thread);
   showDraft(thread);
   if (typingIn && !typingIn.isConnected && document.activeElement === document.body) Editor.in(thread).focusAtEnd();
   typingIn = undefined;
-  draft.refresh();
+  refreshDraft(thread.dataset.thread);
+});
+when("outbox-changed", () => draftOf(openThread()) && showControls(openThread()));
+when("refused", () => draftOf(openThread()) && followRepeats(openThread(), draftOf(openThread())));
+when("draft-state", ({ thread, state }) => {
+  if (draftOf(openThread()) && openThread().dataset.thread === thread) part("state", openThread()).textContent = state;
 });
 
 // Another device may have written since.
-const refresh = () => document.hidden || drafts.get(openThread())?.refresh();
+const refresh = () => document.hidden || (draftOf(openThread()) && refreshDraft(openThread().dataset.thread));
 addEventListener("focus", refresh);
 document.addEventListener("visibilitychange", refresh);
 document.addEventListener("focusin", ({ target }) => target.matches(".reply textarea") && refresh());

@@ -1,41 +1,36 @@
-// The composer for a new thread. Its draft stays in this browser until the thread exists.
+// The composer for a new thread.
 
 import { define } from "../lib/actions.js";
 import { parameters, tab } from "../lib/address.js";
-import { command, newRequestId, Unanswered } from "../lib/api.js";
+import { newRequestId } from "../lib/api.js";
 import { chip } from "./chips.js";
-import { show, showRendered } from "../lib/dialogs.js";
-import { dictated } from "./dictation.js";
-import { all, announce, one, part } from "../lib/dom.js";
+import { showRendered } from "../lib/dialogs.js";
+import { all, one, part, quoted } from "../lib/dom.js";
+import { Draft } from "../drafts/draft.js";
 import { Editor } from "./editor.js";
+import { mentionsIn } from "./mentions.js";
 import { complain } from "../lib/outcome.js";
 import * as preparation from "./preparation.js";
-import { forget, keep, kept } from "../lib/storage.js";
-import { correct, EARLIER_ARRIVED, sendOnce } from "../drafts/send-once.js";
+import { accept, attempt, drop } from "../sending/outbox.js";
 import { typingAhead } from "./typing.js";
 import { open } from "../thread/thread.js";
 
 const TITLE_LENGTH = 200;
 const THREAD_IS_GONE = ["version_conflict", "archived", "not_found", "forbidden"];
-let draft;
-// The form that is being sent. Until its outcome is known, it is the only composer.
-let sending;
 
-const draftName = (form) => `composer/${"memory" in form.dataset ? "memory" : "thread"}/${form.dataset.scope}`;
+const draftOf = (form) => Editor.in(form).draft;
+const settingsIn = ({ elements: { project, assignee } }) => ({ project: project.value, assignee: assignee?.value });
 
-function change(form, fields) {
-  const { project, assignee } = form.elements;
-  draft = { ...draft, ...Editor.in(form).value, project: project.value, assignee: assignee?.value, ...fields };
-  keep(draftName(form), draft);
-}
-
-function showContext(form) {
+function show(form) {
+  const { content } = draftOf(form);
   const remove = () => {
-    change(form, { context: undefined });
-    showContext(form);
+    draftOf(form).change({ context: undefined });
     form.elements.context.focus();
   };
-  part("context", form).replaceChildren(draft.context ? chip(draft.context.title, remove) : "");
+  if (form.ariaBusy) return;
+  for (const name of Object.keys(settingsIn(form))) if (content[name] !== undefined && content[name] !== form.elements[name].value) form.elements[name].value = content[name];
+  part("context", form).replaceChildren(content.context ? chip(content.context.title, remove) : "");
+  showWorkers(form);
 }
 
 // One of the known contexts, or else a new one, which is made when the thread is.
@@ -45,84 +40,64 @@ function chooseContext(form) {
   const known = all("#known-contexts option").find((option) => [option.value, option.dataset.link].includes(given));
   const link = /^https?:\/\//i.test(given) ? given : undefined;
   const title = [...given.replace(/^https?:\/\//i, "")].slice(0, TITLE_LENGTH).join("");
-  change(form, { context: known ? { id: known.dataset.id, title: known.value } : { title, link, requestId: newRequestId() } });
   form.elements.context.value = "";
-  showContext(form);
+  draftOf(form).change({ context: known ? { id: known.dataset.id, title: known.value } : { title, link, requestId: newRequestId() } });
 }
 
-async function contextId(place) {
-  if (!draft.context || draft.context.id) return draft.context?.id;
-  const { title, link, requestId } = draft.context;
-  draft.context.id = (await command("/api/contexts", { title, link, ...place, request_id: requestId })).context.context_id;
-  return draft.context.id;
-}
-
-// A choice is a thread to continue, or else the fields of a new one. Returns what `sendOnce` does.
-async function deliver(form, { threadId, ...prepared }) {
-  const message = await Editor.in(form).message();
-  const place = { project: draft.project.trim(), group_id: form.dataset.scope };
-  const context = await contextId(place);
-  const post = { ...message, assignee: draft.assignee, context_id: context };
+// A choice is a thread to continue, or else the fields of a new one.
+function entryFor(form, { threadId, ...prepared }) {
+  const { body, mentions, attachments, context } = draftOf(form).content;
+  const { project, assignee } = settingsIn(form);
+  const place = { project: project.trim(), group_id: form.dataset.scope };
+  const post = { body, mentions: mentionsIn(mentions), assignee, context_id: context?.id };
   const tags = "memory" in form.dataset ? ["memory"] : [];
-  const [path, body] = threadId ? [`/api/threads/${threadId}/continue`, post] : ["/api/topics", { ...post, ...place, ...prepared, tags }];
-  return draft.earlier ? correct(draft.earlier, message) : sendOnce(path, body, draft.unanswered, (unanswered) => change(form, { unanswered }));
-}
-
-function showEarlier(form) {
-  const startAnother = () => {
-    change(form, { earlier: undefined });
-    showEarlier(form);
-    return send(form);
+  return {
+    kind: "thread",
+    ...(threadId ? { path: `/api/threads/${threadId}/continue`, body: post } : { path: "/api/topics", body: { ...post, ...place, ...prepared, tags } }),
+    context: context?.requestId && { title: context.title, link: context.link, ...place, request_id: context.requestId },
+    named: `Your message ${quoted(body.trim() || attachments[0].name)}`,
+    draft: draftOf(form).name,
+    words: { body, mentions, attachments, context, project, assignee },
   };
-  Editor.in(form).offer(draft.earlier && EARLIER_ARRIVED, { "Send as a new thread": startAnother });
 }
 
 const sendAs = (form, choice) => form.ariaBusy || typingAhead(() => sendNow(form, choice));
 
 async function sendNow(form, choice) {
-  // Kept until the outcome is known, so that sending again repeats this very request.
-  change(form, { choice });
-  form.ariaBusy = Editor.in(form).text.readOnly = true;
-  sending = form;
-  let sent;
-  try {
-    sent = await deliver(form, choice);
-  } catch (error) {
-    if (error instanceof Unanswered) return complain(`${error.reason ?? "No answer."} Your words are kept: sending them again is safe.`);
-    change(form, { choice: undefined });
-    if (choice.threadId && THREAD_IS_GONE.includes(error.code)) preparation.withdrawSuggestion(form);
-    throw error;
-  } finally {
-    sending = undefined;
-    form.ariaBusy = null;
-    Editor.in(form).text.readOnly = false;
+  const editor = Editor.in(form);
+  await editor.ready();
+  const id = accept(entryFor(form, choice));
+  form.ariaBusy = editor.text.readOnly = true;
+  editor.draft.finish();
+  const { result, refusal } = await attempt(id);
+  if (!form.isConnected) return;
+  if (!refusal) {
+    // With no answer, the outbox goes on trying, and says so.
+    form.closest("dialog").close();
+    if (result) await open(`/app/threads/${result.post.thread_id}`);
+    return;
   }
-  if (sent.earlier) {
-    change(form, { choice: {}, earlier: { post_id: sent.earlier.post_id, current_revision_id: sent.earlier.current_revision_id } });
-    return showEarlier(form);
-  }
-  Editor.in(form).uploads.discard();
-  forget(draftName(form));
-  const isWatched = form.isConnected;
-  form.closest("dialog").close();
-  announce("acted", { movesRows: true });
-  if (isWatched) await open(`/app/threads/${sent.post.thread_id}`);
+  drop(id);
+  form.ariaBusy = null;
+  editor.text.readOnly = false;
+  editor.show();
+  if (choice.threadId && THREAD_IS_GONE.includes(refusal.code)) preparation.withdrawSuggestion(form);
+  throw refusal;
 }
 
 async function send(form) {
-  await dictated();
+  await Editor.in(form).ready();
   chooseContext(form);
-  change(form);
-  if (!draft.body.trim() && Editor.in(form).uploads.empty) return complain("Write something, or attach a file.");
-  if (draft.choice || draft.earlier || !draft.body.trim() || !preparation.prepares(form)) return sendAs(form, draft.choice ?? {});
+  const { body, attachments } = draftOf(form).content;
+  if (form.ariaBusy) return undefined;
+  if (!body.trim() && !attachments.length) return complain("Write something, or attach a file.");
+  if (!body.trim() || !preparation.prepares(form)) return sendAs(form, {});
   const state = preparation.stateOf(form);
   if (state === "proposed") return sendAs(form, preparation.proposed(form));
   if (state === "skippable") return sendAs(form, {});
-  if (state === "waiting") return;
-  // A file that arrives counts as an edit.
-  await Editor.in(form).uploads.finished();
+  if (state === "waiting") return undefined;
   complain("");
-  preparation.prepare(form, { body: draft.body, project: draft.project.trim(), group_id: form.dataset.scope || "home" });
+  return void preparation.prepare(form, { body, project: settingsIn(form).project.trim(), group_id: form.dataset.scope || "home" });
 }
 
 function showWorkers(form) {
@@ -134,23 +109,18 @@ function showWorkers(form) {
 }
 
 function edited(form, field) {
-  showWorkers(form);
-  if (!preparation.isInPanel(field)) preparation.discard(form);
-  change(form, { choice: undefined });
+  if (preparation.isInPanel(field)) return;
+  preparation.discard(form);
+  draftOf(form).change(settingsIn(form));
 }
 
 define({
   async compose() {
-    if (sending) return show(document.body.appendChild(sending.closest("dialog")));
     const { scope, project } = parameters();
     const form = one("form", await showRendered("/app/fragments/composer", { in: tab, scope, project }));
-    const earlier = kept(draftName(form));
-    draft = earlier?.body || earlier?.attachments.length ? earlier : {};
-    Editor.in(form).take(draftName(form), draft);
-    showEarlier(form);
-    for (const name of ["project", "assignee"]) if (name in draft) form.elements[name].value = draft[name];
-    showContext(form);
-    showWorkers(form);
+    const draft = new Draft(`composer/${"memory" in form.dataset ? "memory" : "thread"}/${form.dataset.scope}`);
+    Editor.in(form).edit(draft);
+    draft.watch(form, () => show(form));
     form.addEventListener("input", ({ target }) => edited(form, target));
   },
   "choose-context": (input) => chooseContext(input.form),

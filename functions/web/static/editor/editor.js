@@ -1,8 +1,10 @@
-// Text, mentions and files, for a reply, a new thread or an edit. Every change raises an input event.
+// Shows and changes a draft's text, mentions and files, for a reply, a new thread or an edit.
+// Every change that the person makes raises an input event.
 
 import { define } from "../lib/actions.js";
 import { dictate, dictated, offersDictation } from "./dictation.js";
 import { make, one, part } from "../lib/dom.js";
+import { joined } from "../drafts/merge-drafts.js";
 import { Mentions } from "./mentions.js";
 import { Picker } from "./picker.js";
 import { Uploads } from "./uploads.js";
@@ -11,7 +13,7 @@ const editors = new WeakMap();
 
 export class Editor {
   #choices;
-  #showsOutgoing = false;
+  #suggestion;
 
   static in(root) {
     const element = root.closest(".editor") ?? one(".editor", root);
@@ -26,48 +28,47 @@ export class Editor {
     this.uploads = new Uploads(this);
     this.picker = new Picker(this);
     one('[data-action="dictate"]', element).hidden = !offersDictation();
-    for (const name of ["beforeinput", "compositionstart"]) this.text.addEventListener(name, () => this.#makeRoom());
     this.text.addEventListener("input", () => {
       this.mentions.follow(this.text.value);
-      this.#show();
+      this.draft.write({ body: this.text.value, mentions: this.mentions.chosen });
     });
   }
 
-  get value() {
-    return { body: this.#showsOutgoing ? "" : this.text.value, mentions: this.mentions.chosen, attachments: this.uploads.done };
+  edit(draft) {
+    this.draft = draft;
+    draft.watch(this.element, () => this.show());
   }
 
-  // A message stays in the box, greyed, until it has arrived or the next one is begun.
-  set value({ body = "", mentions = [], attachments = [], outgoing }) {
-    this.#showsOutgoing = this.text.classList.toggle("outgoing", Boolean(outgoing && !body));
-    const shown = this.#showsOutgoing ? outgoing.body : body;
-    if (this.text.value !== shown) this.text.value = shown;
+  show() {
+    // It holds a message that has left the draft and is on its way.
+    if (this.text.readOnly) return;
+    const { body, mentions } = this.draft.content;
+    if (this.text.value !== body) this.text.value = body;
     this.mentions.chosen = mentions;
     this.mentions.follow(body);
-    this.uploads.done = attachments;
-    this.#show();
+    one(".chips", this.element).replaceChildren(...this.mentions.chips(), ...this.uploads.chips());
+    this.text.style.height = "auto";
+    this.text.style.height = `${this.text.scrollHeight}px`;
+    this.#showOffer();
   }
 
-  // Shows a draft, with the files that were still uploading when it was left.
-  take(draftName, value) {
-    this.value = value;
-    this.uploads.resume(draftName);
+  // Some words, and choices that only the person can make, as functions by their labels.
+  suggest(suggestion) {
+    this.#suggestion = suggestion;
+    if (this.draft) this.#showOffer();
   }
 
-  clear() {
-    this.uploads.discard();
-    this.value = {};
-  }
-
-  // A choice that only the person can make. `choices` are functions by their labels.
-  offer(words, choices = {}, quoted = "") {
-    const panel = part("offer", this.element);
-    const shown = JSON.stringify([words, Object.keys(choices), quoted]);
+  #showOffer() {
+    const { body, other } = this.draft.content;
+    const keep = (words) => () => this.draft.change({ body: words, other: "" });
+    const versions = other && ["Another tab or device had a different draft:", { "Keep both": keep(joined(other, body)), "Use that": keep(other), "Keep mine": keep(body) }];
+    const [words, choices] = versions || this.#suggestion || ["", {}];
+    const [panel, shown] = [part("offer", this.element), JSON.stringify([words, Object.keys(choices), other])];
     this.#choices = choices;
     if (panel.dataset.shown === shown) return;
     const buttons = Object.keys(choices).map((label) => make("button", { type: "button", className: "button small", value: label }, label));
     for (const button of buttons) button.dataset.action = "choose-offer";
-    panel.replaceChildren(make("p", { dir: "auto" }, words ?? ""), quoted && make("blockquote", { dir: "auto", tabIndex: 0 }, quoted), ...buttons);
+    panel.replaceChildren(make("p", { dir: "auto" }, words), other && make("blockquote", { dir: "auto", tabIndex: 0 }, other), ...buttons);
     panel.hidden = !words;
     panel.dataset.shown = shown;
   }
@@ -76,17 +77,13 @@ export class Editor {
     return this.#choices[label]();
   }
 
-  // A post's arguments, once every file has arrived.
-  async message() {
+  // Resolves once the draft is all that the person means to send.
+  async ready() {
     await dictated();
-    await this.uploads.finished();
-    const { body, mentions, attachments } = this.value;
-    return { body, mentions: mentions.map(({ id, kind }) => ({ id, kind })), attachment_ids: attachments.map((file) => file.file_id) };
+    this.uploads.requireNoneFailed();
   }
 
-  insert(words, start) {
-    this.#makeRoom();
-    start ??= this.text.selectionStart;
+  insert(words, start = this.text.selectionStart) {
     const apart = /\S$/.test(this.text.value.slice(0, start)) ? " " : "";
     this.text.setRangeText(apart + words, start, this.text.selectionEnd, "end");
     this.text.focus();
@@ -100,16 +97,6 @@ export class Editor {
 
   changed() {
     if (this.element.isConnected) this.text.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  #makeRoom() {
-    if (this.#showsOutgoing) this.value = this.value;
-  }
-
-  #show() {
-    one(".chips", this.element).replaceChildren(...this.mentions.chips(), ...this.uploads.chips());
-    this.text.style.height = "auto";
-    this.text.style.height = `${this.text.scrollHeight}px`;
   }
 }
 

@@ -11,6 +11,9 @@ export function distinction(participant, others) {
   return equal ? [make("small", {}, `${participant.kind === "human" ? "person" : "agent"} · ${participant.id}`)] : [];
 }
 
+// As a post's argument.
+export const mentionsIn = (mentions) => mentions.map(({ id, kind }) => ({ id, kind }));
+
 export class Mentions {
   chosen = [];
 

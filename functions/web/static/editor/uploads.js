@@ -1,29 +1,15 @@
 // An editor's files: picked, pasted or dropped, each uploaded at once.
 
-import { command, errorIn, newRequestId, Refusal, Unanswered } from "../lib/api.js";
+import { Refusal } from "../lib/api.js";
 import { chip } from "./chips.js";
-import { make, one } from "../lib/dom.js";
-import { forgetFile, keepFile, keptFiles } from "../drafts/kept-files.js";
+import { all, make, one, when } from "../lib/dom.js";
+import { forgetFile, keepFile, uploaded } from "../sending/files.js";
 
-// fetch reports no progress for an upload.
-function put({ upload_url: url, upload_headers: headers }, file, progress) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("PUT", url);
-    for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
-    request.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / (total || 1));
-    request.onloadend = () => {
-      const error = errorIn(request.responseText);
-      if (request.status === 200) resolve();
-      else reject(error ? new Refusal(error) : new Unanswered());
-    };
-    request.send(file);
-  });
-}
+const progress = new Map();
 
 export class Uploads {
-  #files = [];
-  #draftName;
+  // By a file's id: why its upload failed, or nothing while it runs.
+  #problems = new Map();
 
   constructor(editor) {
     this.editor = editor;
@@ -32,7 +18,7 @@ export class Uploads {
     const take = (event, files) => {
       if (!files.length) return;
       event.preventDefault();
-      for (const file of files) this.#add(file);
+      this.#change([...this.#files, ...[...files].map(keepFile)]);
     };
     input.addEventListener("change", (event) => {
       take(event, [...input.files]);
@@ -44,68 +30,58 @@ export class Uploads {
     element.addEventListener("drop", (event) => take(event, event.dataTransfer.files));
   }
 
-  get done() {
-    return this.#files.filter((each) => each.file_id).map(({ file_id, name, media_type, size }) => ({ file_id, name, media_type, size }));
+  get #files() {
+    return this.editor.draft.content.attachments;
   }
 
-  set done(attachments) {
-    this.#files = [...attachments.map((each) => ({ ...each })), ...this.#files.filter((each) => !each.file_id)];
-  }
-
-  async resume(draftName) {
-    this.#draftName = draftName;
-    for (const { id, file } of await keptFiles(draftName)) if (!this.#files.some((each) => each.id === id)) this.#add(file, id);
-  }
-
-  discard() {
-    for (const { id } of this.#files.splice(0)) if (id) forgetFile(id);
-  }
-
-  get empty() {
-    return !this.#files.length;
-  }
-
-  async finished() {
-    await Promise.all(this.#files.map((each) => each.uploading));
-    const failed = this.#files.find((each) => !each.file_id);
+  requireNoneFailed() {
+    const failed = this.#files.find((each) => !each.file_id && this.#problems.get(each.id));
     if (failed) throw new Refusal({ message: `“${failed.name}” is not uploaded. Try it again or remove it.` });
   }
 
+  // Also takes up those that were still uploading when the draft was left.
   chips() {
-    return this.#files.map((each) => {
-      const retry = make("button", { type: "button", onclick: () => this.#start(each) }, "Try again");
-      const state = each.problem ? [make("small", { className: "danger", role: "alert" }, each.problem), retry] : each.file_id ? [] : [each.progress];
-      return chip(each.name, () => this.#remove(each), ...state);
+    return this.#files.map((each, index) => {
+      if (!each.file_id && !this.#problems.has(each.id)) this.#upload(each);
+      const remove = () => {
+        forgetFile(each);
+        this.editor.text.focus();
+        this.#change(this.#files.toSpliced(index, 1));
+      };
+      return chip(each.name, remove, ...(each.file_id ? [] : this.#stateOf(each)));
     });
   }
 
-  #add(file, id = newRequestId()) {
-    keepFile(this.#draftName, id, file);
-    const progress = make("progress", { value: 0, ariaLabel: `Uploading ${file.name}` });
-    this.#files.push({ id, file, progress, name: file.name, media_type: file.type || "application/octet-stream", size: file.size });
-    this.#start(this.#files.at(-1));
+  #stateOf({ id, name }) {
+    const retry = () => {
+      this.#problems.delete(id);
+      this.editor.show();
+    };
+    if (this.#problems.get(id)) return [make("small", { className: "danger", role: "alert" }, this.#problems.get(id)), make("button", { type: "button", onclick: retry }, "Try again")];
+    const bar = make("progress", { value: progress.get(id) ?? 0, ariaLabel: `Uploading ${name}` });
+    bar.dataset.upload = id;
+    return [bar];
   }
 
-  #start(each) {
-    each.problem = undefined;
-    each.uploading = this.#upload(each)
-      .catch((error) => (each.problem = error.message))
-      .finally(() => this.editor.changed());
+  #change(attachments) {
+    this.editor.draft.change({ attachments });
     this.editor.changed();
   }
 
-  async #upload(each) {
-    const made = await command("/api/files", { name: each.name, media_type: each.media_type, size: each.size });
-    await put(made, each.file, each.progress);
-    each.file_id = made.file_id;
-    // An editor that has left the page tells no draft of it, so the next one uploads it again.
-    if (this.editor.element.isConnected) forgetFile(each.id);
-  }
-
-  #remove(file) {
-    if (file.id) forgetFile(file.id);
-    this.#files = this.#files.filter((each) => each !== file);
-    this.editor.text.focus();
-    this.editor.changed();
+  async #upload(file) {
+    this.#problems.set(file.id, "");
+    try {
+      const done = { ...file, file_id: await uploaded(file) };
+      if (this.#files.some(({ id }) => id === file.id)) this.editor.draft.change({ attachments: this.#files.map((each) => (each.id === file.id ? done : each)) });
+      this.#problems.delete(file.id);
+    } catch (error) {
+      this.#problems.set(file.id, error.message);
+      this.editor.show();
+    }
   }
 }
+
+when("uploading", ({ id, done }) => {
+  progress.set(id, done);
+  for (const bar of all(`progress[data-upload="${id}"]`)) bar.value = done;
+});

@@ -3,18 +3,19 @@
 import { define } from "../lib/actions.js";
 import { parameters, tab } from "../lib/address.js";
 import { command } from "../lib/api.js";
-import { announce, counted, one } from "../lib/dom.js";
+import { announce, counted, one, quoted } from "../lib/dom.js";
 import { report } from "../lib/outcome.js";
-import { sendHeldAnswers } from "../questions/held-answers.js";
-import { refreshPosts } from "../thread/posts.js";
+import { sendNow } from "../sending/outbox.js";
+import { changeOpenThread } from "../thread/work.js";
 import { putBack, rowOf, takeOut, titleOf } from "./rows.js";
 import { stopSelecting, targets } from "./selection.js";
-import { leaveIfAmong, openThread } from "../thread/thread.js";
+import { leaveIfAmong } from "../thread/thread.js";
 import { offerUndo } from "../lib/undo.js";
 
 const BATCH = 100;
 const UNDO_SECONDS = 10;
 const MOST_NAMED = 3;
+const AGENT_HAS_GONE = "An agent that was waiting there has been told of the close and has gone, so an answer may not reach it.";
 const REASONS = {
   not_found: "it is no longer there",
   forbidden: "you can only read it",
@@ -25,6 +26,7 @@ const REASONS = {
   queued: "its input is waiting for an agent",
   active_child: "work delegated from it is still going on",
   open_request: "a question in it waits for someone else",
+  unsent: "what you wrote there has not arrived yet",
   changed: "it has changed meanwhile",
   stale_receipt: "it has changed since it was closed",
 };
@@ -36,29 +38,38 @@ async function inBatches(path, name, items, results, more) {
   }
 }
 
+const named = (results, titles) => (results.length > MOST_NAMED ? counted(results.length, "thread") : results.map((each) => quoted(titles.get(each.thread_id))).join(", "));
+
 function reasons(verb, refused, titles) {
   return [...new Set(refused.map((each) => each.reason))].map((reason) => {
     const these = refused.filter((each) => each.reason === reason);
-    const named = these.length > MOST_NAMED ? counted(these.length, "thread") : these.map((each) => `“${titles.get(each.thread_id)}”`).join(", ");
-    return `Not ${verb}${titles.size > 1 ? ` ${named}` : ""}: ${REASONS[reason] ?? reason}.`;
+    return `Not ${verb} ${named(these, titles)}: ${REASONS[reason] ?? reason}.`;
   });
+}
+
+const isAsking = (id) => (rowOf(id)?.matches("[data-asks]") && !one("[data-answered]", rowOf(id))) || one(`.thread[data-thread="${CSS.escape(id)}"] .question:enabled:not([data-answered])`);
+
+// An answer that came after the close would reopen the thread.
+async function closeOnceSent(ids, results) {
+  const isClear = await Promise.all(ids.map(sendNow));
+  results.push(...ids.filter((id, index) => !isClear[index]).map((id) => ({ thread_id: id, reason: "unsent" })));
+  await inBatches("/api/threads/close", "thread_ids", ids.filter((id, index) => isClear[index]), results, { undo_seconds: UNDO_SECONDS });
 }
 
 async function close(element) {
   const ids = targets(element);
   if (!ids.length) return;
   const titles = new Map(ids.map((id) => [id, titleOf(id)]));
-  const asking = new Set(ids.filter((id) => rowOf(id)?.matches("[data-asks]") && !one("[data-answered]", rowOf(id))));
+  const asking = new Set(ids.filter(isAsking));
   leaveIfAmong(ids);
   if (tab !== "search" && !parameters().view) takeOut(ids);
   stopSelecting();
 
   const results = [];
-  // An answer that came after the close would reopen the thread.
-  const closing = sendHeldAnswers(ids).then(() => inBatches("/api/threads/close", "thread_ids", ids, results, { undo_seconds: UNDO_SECONDS }));
+  const [closing, at] = [closeOnceSent(ids, results), Date.now()];
   const closures = () => results.filter((each) => each.receipt).map(({ thread_id, receipt }) => ({ thread_id, ...receipt }));
   // Offered at once, so that Z straight after E undoes it.
-  const withdrawUndo = offerUndo(async () => undo({ closed: await closing.then(closures, closures), titles }));
+  const withdrawUndo = offerUndo(async () => undo({ closed: await closing.then(closures, closures), titles, asking, at }));
   // In the inbox, a thread that somebody else closed only loses its row.
   const gone = (each) => each.receipt || (tab === "inbox" && each.reason === "already_closed");
   try {
@@ -70,7 +81,7 @@ async function close(element) {
   }
   const done = results.filter(gone);
   const lines = [
-    done.length && (ids.length > 1 ? `Closed ${done.length} of ${ids.length}.` : "Closed."),
+    done.length && (ids.length > 1 ? `Closed ${done.length} of ${ids.length}.` : `Closed ${named(done, titles)}.`),
     done.some((each) => asking.has(each.thread_id)) && "A question was left unanswered.",
     ...reasons("closed", results.filter((each) => !gone(each)), titles),
   ];
@@ -90,17 +101,17 @@ async function undo(last) {
   }
   const refused = results.filter((each) => each.reason);
   const restored = results.length - refused.length;
-  const summary = ids.length > 1 ? `Restored ${restored} of ${ids.length}.` : "Restored.";
-  report([...(restored ? [summary] : []), ...reasons("undone", refused, last.titles)].join(" "));
+  const summary = ids.length > 1 ? `Restored ${restored} of ${ids.length}.` : `Restored ${named(results, last.titles)}.`;
+  // An agent that waits hears of a close once the time for Undo has passed.
+  const wasHeard = Date.now() - last.at > UNDO_SECONDS * 1000 && results.some((each) => !each.reason && last.asking.has(each.thread_id));
+  report([restored && summary, wasHeard && AGENT_HAS_GONE, ...reasons("undone", refused, last.titles)].filter(Boolean).join(" "));
   announce("acted", { movesRows: true });
 }
 
-async function changeOpenThread(verb) {
-  const thread = openThread();
-  await command(`/api/threads/${thread.dataset.thread}/${verb}`);
-  putBack([thread.dataset.thread]);
-  announce("acted", { movesRows: true });
-  await refreshPosts(thread);
+async function restore(button) {
+  const [id] = targets(button);
+  await changeOpenThread("restore");
+  if (isAsking(id)) report(`Restored. ${AGENT_HAS_GONE}`);
 }
 
-define({ close, restore: () => changeOpenThread("restore"), cancel: () => changeOpenThread("cancel"), retry: () => changeOpenThread("retry") });
+define({ close, restore });

@@ -1,25 +1,27 @@
 // Keeps the list up to date without moving rows under the person's pointer or keys.
 
 import { define } from "../lib/actions.js";
-import { all, announce, one, when } from "../lib/dom.js";
+import { all, announce, make, one, shownOf, when } from "../lib/dom.js";
 import { swapLiveParts } from "../lib/in-place.js";
 import { watchMore } from "../lib/show-more.js";
 import { foldLike, loadList } from "./pages.js";
-import { currentRow, focusCurrent, keepOut, markCurrent } from "./rows.js";
+import { currentRow, focusCurrent, hasCurrentLeft, isWhollyShown, keepOut, markCurrent, rowOf } from "./rows.js";
 
 const HOLD_AFTER_KEY = 4500;
+const HOLD_AFTER_ENDING = 3000;
 const OWN_CHANGE_WINDOW = 1500;
 
 const pane = one(".list-pane");
 const arrivals = one("#arrivals");
 let held;
 let pointerInside = false;
-let keyedAt = -Infinity;
+let heldUntil = 0;
+let endedUntil = 0;
 let actedAt = -Infinity;
 let latestLoad = 0;
 let filtersChanged = false;
 
-const working = () => pointerInside || pane.matches(".selecting") || performance.now() - keyedAt < HOLD_AFTER_KEY;
+const working = () => pointerInside || pane.matches(".selecting") || performance.now() < Math.max(heldUntil, endedUntil);
 
 export async function refreshList({ anew = false } = {}) {
   const thisLoad = ++latestLoad;
@@ -28,11 +30,31 @@ export async function refreshList({ anew = false } = {}) {
   if (thisLoad !== latestLoad) return;
   swapLiveParts(fresh);
   held = one("#rows", fresh);
-  if (filtersChanged || !working() || !one(".row") || performance.now() - actedAt < OWN_CHANGE_WINDOW) releaseRows();
+  if (!filtersChanged) markEnded();
+  const isOwnChange = performance.now() - actedAt < OWN_CHANGE_WINDOW && performance.now() > endedUntil;
+  if (filtersChanged || !working() || !one(".row") || isOwnChange) releaseRows();
   else offerArrivals();
 }
 
 const refresh = () => refreshList().catch(() => announce("refresh-failed"));
+
+// A finger may be on its way to a question that has just ended, so its row keeps its place, with its buttons off.
+function markEnded() {
+  for (const place of all("#rows [data-post]")) {
+    const [{ post, key }, row] = [place.dataset, place.closest(".row")];
+    const fresh = all("[data-post]", held).find(({ dataset }) => dataset.post === post && dataset.key === key);
+    const isNews = !fresh && !place.matches("[data-ended], [data-answered]");
+    place.toggleAttribute("data-ended", !fresh);
+    place.toggleAttribute("data-has-draft", Boolean(fresh?.matches("[data-has-draft]")));
+    if (fresh) one(".ended", place)?.remove();
+    if (!isNews) continue;
+    (one(".quick", place) ?? place).append(make("small", { className: "ended" }, rowOf(row.dataset.thread, held)?.matches("[data-asks]") ? "This has changed" : "No longer waiting"));
+    if (!shownOf(row, one("#rows"))) continue;
+    endedUntil = performance.now() + HOLD_AFTER_ENDING;
+    releaseAfter(HOLD_AFTER_ENDING);
+  }
+  announce("rows-checked");
+}
 
 // Bold can follow at once, since it moves nothing.
 function offerArrivals() {
@@ -44,12 +66,6 @@ function offerArrivals() {
     if (!old || (unread && old.dataset.latest !== row.dataset.latest)) count++;
     old?.classList.toggle("unread", unread);
   }
-  // A row that holds still must not offer to answer what has ended. Its buttons stay, so that nothing moves.
-  for (const place of all("#rows [data-post]")) {
-    const { post, key } = place.dataset;
-    place.toggleAttribute("data-ended", !all("[data-post]", held).some(({ dataset }) => dataset.post === post && dataset.key === key));
-  }
-  announce("rows-checked");
   arrivals.textContent = `${count} new`;
   arrivals.hidden = !count;
 }
@@ -59,6 +75,7 @@ export function releaseRows() {
   const old = one("#rows");
   const { scrollTop } = old;
   const [hadFocus, wasFiltered] = [old.contains(document.activeElement), filtersChanged];
+  const wasInView = currentRow() && isWhollyShown(currentRow());
   if (!filtersChanged) foldLike(old, held);
   keepOut(held);
   old.replaceWith(held);
@@ -68,14 +85,18 @@ export function releaseRows() {
   filtersChanged = false;
   arrivals.hidden = true;
   markCurrent(undefined, { byThemselves: false });
-  if (hadFocus) focusCurrent();
+  // The person may have scrolled away from the cursor, and the list must not jump back to it.
+  if (hadFocus && wasInView && !hasCurrentLeft()) focusCurrent();
+  else if (hadFocus) currentRow()?.querySelector(".title").focus({ preventScroll: true });
   else if (wasFiltered) currentRow()?.scrollIntoView({ block: "nearest" });
   announce("rows-shown");
 }
 
+const releaseAfter = (milliseconds) => setTimeout(() => working() || releaseRows(), milliseconds + 50);
+
 export function holdRows() {
-  keyedAt = performance.now();
-  setTimeout(() => working() || releaseRows(), HOLD_AFTER_KEY + 50);
+  heldUntil = performance.now() + HOLD_AFTER_KEY;
+  releaseAfter(HOLD_AFTER_KEY);
 }
 
 if (pane) {

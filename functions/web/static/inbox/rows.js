@@ -1,18 +1,30 @@
 // Which row is current, moving between rows, and taking rows out ahead of the server.
 
-import { all, announce, one, scrolling } from "../lib/dom.js";
+import { all, announce, one, scrolling, shownOf } from "../lib/dom.js";
 
 // The list is projected a moment after a command. Until then a refresh would bring the row back.
 const PROJECTED_WITHIN = 4000;
 
 const leaving = new Map();
 let current = { thread: one(".thread")?.dataset.thread };
-let lastIndex = -1;
+// Where the current row stood when the cursor came to it, or last in that section: the rows before it and after it.
+let around = { before: [], after: [] };
 
 export const rowOf = (threadId, root) => one(`.row[data-thread="${CSS.escape(threadId)}"]`, root);
 export const currentRow = () => one(".row.current:not([hidden])");
 export const shownRows = () => all(".row:not([hidden])").filter((row) => !row.closest("details:not([open])"));
-export const titleOf = (threadId) => rowOf(threadId)?.querySelector(".title").textContent;
+export const titleOf = (threadId) => (rowOf(threadId)?.querySelector(".title") ?? one(`.thread[data-thread="${CSS.escape(threadId)}"] #thread-title`))?.textContent;
+
+const nameOf = ({ dataset }) => dataset.id ?? dataset.thread;
+const sectionOf = (row) => row.closest("[data-section]")?.dataset.section;
+
+export function isWhollyShown(row, { orFillsThePane = false } = {}) {
+  const pane = one("#rows");
+  return shownOf(row, pane) >= Math.min(row.offsetHeight, orFillsThePane ? pane.clientHeight / 2 : Infinity) - 2;
+}
+
+// It has been closed, or has gone to another section, since the cursor came to it.
+export const hasCurrentLeft = () => !shownRows().includes(currentRow()) || sectionOf(currentRow()) !== around.section;
 
 // Search results have a row for each post, so a thread's id alone does not name one.
 export function markCurrent({ thread, id } = current, { byThemselves = true } = {}) {
@@ -20,8 +32,10 @@ export function markCurrent({ thread, id } = current, { byThemselves = true } = 
   one(".row.current")?.classList.remove("current");
   const rows = all(".row").filter((row) => row.dataset.thread === thread);
   (rows.find((row) => row.dataset.id === id) ?? rows[0])?.classList.add("current");
-  const index = shownRows().indexOf(currentRow());
-  if (index >= 0) lastIndex = index;
+  const [names, index] = [shownRows().map(nameOf), shownRows().indexOf(currentRow())];
+  if (index >= 0 && (around.name !== names[index] || !hasCurrentLeft())) {
+    around = { name: names[index], section: sectionOf(currentRow()), before: names.slice(0, index).reverse(), after: names.slice(index + 1) };
+  }
   announce("cursor-moved", { byThemselves });
 }
 
@@ -30,12 +44,12 @@ export function focusCurrent() {
   if (currentRow()) scrolling(one("#rows"), () => currentRow().scrollIntoView({ block: "nearest" }));
 }
 
-// If the current row has left the list, the next one is whichever took its place.
+// If the current row has left, the cursor goes on from where it was, and does not follow it.
 export function move(step) {
   const rows = shownRows();
-  const index = rows.indexOf(currentRow());
-  const wanted = index >= 0 ? index + step : lastIndex + Math.min(step, 0);
-  const row = rows[Math.max(0, Math.min(rows.length - 1, wanted))];
+  const neighbours = step > 0 ? [...around.after, ...around.before] : [...around.before, ...around.after];
+  const byName = new Map(rows.map((each) => [nameOf(each), each]));
+  const row = hasCurrentLeft() ? byName.get(neighbours.find((name) => byName.has(name))) ?? rows[0] : rows[rows.indexOf(currentRow()) + step] ?? currentRow();
   if (row) markCurrent(row.dataset);
   focusCurrent();
   return row;

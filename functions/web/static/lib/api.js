@@ -7,19 +7,8 @@ import { showTimes } from "./times.js";
 const RETRY_PAUSES = [300, 1200];
 const TIMEOUT = 20_000;
 const SAME_ACTION_WITHIN = 120_000;
-
-const FIELDS = { body: "The text", attachment_ids: "Files", answers: "Answer", until: "The time", url: "The address" };
-
-// The server words its errors for agents, which know its arguments and operations by name.
-function plainly(message, field = "") {
-  const name = field.split(".").findLast((each) => Number.isNaN(Number(each))) ?? "";
-  const label = FIELDS[name] ?? name.replace(/_ids?$/, "").replaceAll("_", " ");
-  const words = (field && message.startsWith(`${field}: `) ? label + message.slice(field.length) : message)
-    .replace(/ Check [\w. ]+\.$| with the same request_id|, at lifecycle_version \d+/, "")
-    .replace(/^There is no such (.+?)\./, "That $1 is no longer there.")
-    .replace(/(?<![\w“"/.-])[a-z]+(?:_[a-z]+)+(?![\w”"/-]|\.\w)/g, (word) => word.replace(/_ids?$/, "").replaceAll("_", " "));
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
+// Browsers allow 64 KB for all such requests together.
+const LARGEST_TO_OUTLIVE = 20_000;
 
 // A proxy or a captive portal may answer in Threadbox's place.
 export function errorIn(text) {
@@ -35,7 +24,7 @@ export class Refusal extends Error {
   expected = true;
 
   constructor({ code, message, field }) {
-    super(plainly(message, field));
+    super(message);
     Object.assign(this, { code, field });
   }
 }
@@ -46,15 +35,16 @@ export class Unanswered extends Error {
 
   constructor(reason) {
     super(reason ?? "Threadbox did not answer. Check your connection and try again.");
-    this.reason = reason;
   }
 }
 
 // randomUUID needs HTTPS, and a phone may reach a laptop without it.
 export const newRequestId = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
 
-async function request(url, body, keepalive) {
-  const sending = body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body), keepalive };
+async function request(url, body, { outlivesThePage = false } = {}) {
+  const json = JSON.stringify(body);
+  const keepalive = outlivesThePage && new Blob([json]).size <= LARGEST_TO_OUTLIVE;
+  const sending = body && { method: "POST", headers: { "content-type": "application/json" }, body: json, keepalive };
   let response, text;
   try {
     response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT), ...sending });
@@ -65,12 +55,13 @@ async function request(url, body, keepalive) {
   if (response.status === 401) location.reload();
   if (response.ok) return text;
   const error = errorIn(text);
-  if (response.status >= 500 || response.status === 429) throw new Unanswered(error && plainly(error.message));
-  throw new Refusal(error ?? { code: "in_between", message: `Something between you and Threadbox refused this, with the status ${response.status}.` });
+  // None of these says anything about the request itself.
+  if (response.status >= 500 || [401, 429].includes(response.status)) throw new Unanswered(error?.message);
+  throw error ? new Refusal(error) : new Unanswered(`Something between you and Threadbox refused this, with the status ${response.status}.`);
 }
 
 export const query = async (path, parameters) => JSON.parse(await request(withQuery(path, parameters)));
-export const post = async (path, body, keepalive) => JSON.parse(await request(path, body, keepalive));
+export const post = async (path, body, options) => JSON.parse(await request(path, body, options));
 
 export async function every(path, parameters) {
   const { items, next_cursor: cursor } = await query(path, { limit: 100, ...parameters });
@@ -87,8 +78,7 @@ export async function fragment(path, parameters, body) {
 // Retries carry the same request id, so they cannot do anything twice. So does the person's own next try.
 const unanswered = new Map();
 
-// With keepalive the browser sends it even if the page closes.
-export async function command(path, body = {}, { keepalive } = {}) {
+export async function command(path, body = {}) {
   const action = JSON.stringify([path, body]);
   const keyed = { request_id: unanswered.get(action) ?? newRequestId(), ...body };
   unanswered.delete(action);
@@ -96,7 +86,7 @@ export async function command(path, body = {}, { keepalive } = {}) {
   for (const milliseconds of [0, ...RETRY_PAUSES]) {
     if (milliseconds) await pause(milliseconds);
     try {
-      return await post(path, keyed, keepalive);
+      return await post(path, keyed);
     } catch (error) {
       if (!(error instanceof Unanswered)) throw error;
       failure = error;

@@ -18,6 +18,14 @@ export const when = (name, listener) => document.addEventListener(`threadbox:${n
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 export const counted = (number, thing) => `${number} ${thing}${number === 1 ? "" : "s"}`;
 
+const NAMED_LENGTH = 80;
+
+// Somebody's words, short enough to name a thing by.
+export function quoted(words) {
+  const characters = [...words.trim().replace(/\s+/g, " ")];
+  return `“${characters.slice(0, NAMED_LENGTH).join("")}${characters.length > NAMED_LENGTH ? "…" : ""}”`;
+}
+
 // Enter may be confirming an input method's choice. Safari reports that only through the old key code.
 export const composing = (event) => event.isComposing || event.keyCode === 229;
 

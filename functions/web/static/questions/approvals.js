@@ -1,66 +1,69 @@
-// Reading approvals whole in a dialog, and deciding them together.
+// Reading approvals whole in a dialog, and deciding several together.
 
 import { define } from "../lib/actions.js";
-import { command } from "../lib/api.js";
-import { isSteady } from "./steady-buttons.js";
 import { showRendered } from "../lib/dialogs.js";
-import { all, announce, counted, one, when } from "../lib/dom.js";
-import { report } from "../lib/outcome.js";
-import { noUndo } from "../lib/undo.js";
+import { all, counted, one, part, when } from "../lib/dom.js";
+import { replyDraft } from "../drafts/draft.js";
+import { heardFromServer } from "../drafts/other-devices.js";
 import { stopSelecting, targets } from "../inbox/selection.js";
+import { decide, isDecided, isOn } from "./decisions.js";
+import { readPicks, showPick } from "./picks.js";
+import { isSteady } from "./steady-buttons.js";
 
 const MOST_REVIEWED = 100;
-const DONE = { Allow: "Allowed", Deny: "Denied" };
 
-const doneBy = (button) => DONE[button.value] ?? `“${button.value}”`;
-const ticked = (dialog) => all(".approval", dialog).filter((approval) => one(":checked", approval));
+const undecided = (dialog) => all(".approval[data-draft]", dialog);
+const choiceFor = (approval) => one(".segments :checked", approval).value;
+const chosen = (dialog) => undecided(dialog).map((place) => ({ place, choice: choiceFor(place) })).filter(({ choice }) => choice !== "Skip");
 
-function send(approval, choice, text) {
-  const answers = [{ post_id: approval.dataset.post, key: approval.dataset.key, choices: [choice], text }];
-  return command(`/api/threads/${approval.closest("[data-thread]").dataset.thread}/posts`, { answers, keep_draft: true, keep_unseen: true });
+function choose(approval, choice) {
+  const option = one(`.segments [value="${choice}"]`, approval);
+  if (option) option.checked = true;
 }
 
-function showCount(dialog) {
-  const { length } = ticked(dialog);
-  for (const button of all(".decisions button", dialog)) {
-    button.textContent = all(".approval", dialog).length > 1 ? `${button.value} ${length}` : button.value;
-    button.disabled = !length;
-  }
+function showCounts(dialog) {
+  const button = one('[data-action="decide-reviewed"]', dialog);
+  if (!button) return;
+  const counts = ["Allow", "Deny"].map((verb) => [verb, chosen(dialog).filter(({ choice }) => choice === verb).length]).filter(([, count]) => count);
+  button.textContent = counts.map(([verb, count], index) => `${index ? verb.toLowerCase() : verb} ${count}`).join(", ") || "All are skipped";
+  button.disabled = !counts.length;
 }
 
-// Each is sent by itself. One that is refused stays on the page with the reason, and holds up no other.
-async function decideReviewed(button) {
-  const dialog = button.closest("dialog");
-  const chosen = ticked(dialog);
-  let done = 0;
-  for (const approval of chosen) {
-    try {
-      await send(approval, button.value, one('[name="reason"]', dialog).value);
-      approval.remove();
-      done++;
-    } catch (error) {
-      one(".problem", approval).textContent = error.message;
-    }
-  }
-  stopSelecting();
-  if (done) noUndo("Those decisions have been sent, and cannot be undone.");
-  if (done === chosen.length) {
-    dialog.close();
-    return report(chosen.length > 1 ? `${doneBy(button)} ${counted(done, "request")}` : doneBy(button));
-  }
-  one(".problem", dialog).textContent = `${doneBy(button)} ${done} of ${chosen.length}.`;
-  one(".problem", dialog).scrollIntoView({ block: "nearest" });
+function showWords(approval, { body, comments }) {
+  const { length } = comments.filter(isOn(approval.dataset));
+  const notes = [length && `Deny takes your ${counted(length, "comment")} along.`, body.trim() && `Your unsent reply in this thread does not go with a decision: “${body.trim()}”`];
+  part("words", approval).textContent = notes.filter(Boolean).join(" ");
+}
+
+// What the person has written in its thread decides where an approval starts.
+function takeUp(approval) {
+  const { thread } = approval.dataset;
+  heardFromServer(thread, JSON.parse(approval.dataset.draft));
+  const draft = replyDraft(thread);
+  const { body, answers, comments } = draft.content;
+  if (isDecided(approval.dataset)) approval.inert = true;
+  if (approval.inert || body.trim()) choose(approval, "Skip");
+  else if ([...answers, ...comments].some(isOn(approval.dataset))) choose(approval, "Deny");
+  draft.watch(approval, () => {
+    showPick(approval, draft.content);
+    showWords(approval, draft.content);
+  });
+  one(".own-words input", approval).addEventListener("input", () => {
+    readPicks(approval, draft);
+    choose(approval, "Deny");
+  });
 }
 
 define({
-  async "decide-reviewed"(button) {
+  "decide-reviewed"(button) {
     if (!isSteady(button)) return;
-    const footer = button.closest("footer");
-    footer.inert = true;
-    await decideReviewed(button);
-    footer.inert = false;
-    showCount(footer.closest("dialog"));
-    announce("acted", { movesRows: true });
+    decide(chosen(button.closest("dialog")));
+    button.closest("dialog").close();
+    stopSelecting();
+  },
+  "choose-deny-for-all"(button) {
+    for (const approval of undecided(button.closest("dialog"))) if (!approval.inert) choose(approval, "Deny");
+    showCounts(button.closest("dialog"));
   },
   review: () => showRendered("/app/fragments/review", {}, { thread_ids: targets().slice(0, MOST_REVIEWED) }),
   "read-whole"(link) {
@@ -71,6 +74,7 @@ define({
 
 when("redrawn", (dialog) => {
   if (dialog.id !== "review") return;
-  dialog.addEventListener("change", () => showCount(dialog));
-  showCount(dialog);
+  undecided(dialog).forEach(takeUp);
+  dialog.addEventListener("input", () => showCounts(dialog));
+  showCounts(dialog);
 });

@@ -1,30 +1,32 @@
 // Changing a command before allowing it.
 
 import { define } from "../lib/actions.js";
-import { command } from "../lib/api.js";
 import { show } from "../lib/dialogs.js";
-import { announce, one } from "../lib/dom.js";
-import { report } from "../lib/outcome.js";
-import { noUndo } from "../lib/undo.js";
+import { one } from "../lib/dom.js";
+import { complain } from "../lib/outcome.js";
+import { Draft } from "../drafts/draft.js";
+import { keepIn } from "../drafts/kept-words.js";
+import { decide, reconsider } from "./decisions.js";
 
 // Fixed when the dialog opens, so that nothing which arrives meanwhile changes what is answered.
-let editing = {};
+let editing;
 
 define({
   "edit-command"(button) {
-    const { post, key } = button.closest(".approval").dataset;
+    const place = button.closest(".approval");
+    if (!reconsider(place.dataset)) return complain("Too late to edit: your decision has been sent.");
     const input = JSON.parse(button.dataset.input);
-    if (editing.post !== post || editing.key !== key) one("#edit-command textarea").value = input.command;
-    editing = { thread: button.closest("[data-thread]").dataset.thread, post, key, input };
-    show(one("#edit-command"));
+    editing = { place, input, draft: new Draft(`command/${place.dataset.post}/${place.dataset.key}`, { body: input.command }) };
+    keepIn(editing.draft, one("#edit-command textarea"));
+    return show(one("#edit-command"));
   },
-  async "allow-as-edited"(form) {
-    const { thread, post, key, input } = editing;
-    const answer = { post_id: post, key, choices: ["Allow"], edited_input: { ...input, command: form.elements.command.value } };
-    await command(`/api/threads/${thread}/posts`, { answers: [answer], keep_draft: true, keep_unseen: true });
-    form.closest("dialog").close();
-    noUndo("That decision has been sent, and cannot be undone.");
-    report("Allowed as edited");
-    announce("acted", { movesRows: true });
+  "allow-as-edited"(form) {
+    const { place, input, draft } = editing;
+    // Another tab may have decided it meanwhile.
+    if (!reconsider(place.dataset)) return complain("Too late to edit: your decision has been sent.");
+    const command = form.elements.command.value;
+    decide([{ place, choice: "Allow", edit: { input: { ...input, command }, draft: draft.name, words: { body: command } } }]);
+    draft.finish();
+    return form.closest("dialog").close();
   },
 });

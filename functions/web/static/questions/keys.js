@@ -1,8 +1,8 @@
 // The number keys, and Return in a card.
 
 import { all, one } from "../lib/dom.js";
-import { answerWith } from "./one-tap.js";
-import { hasJustBeenMarked, target } from "./target.js";
+import { run } from "../lib/actions.js";
+import { hasJustAdvanced, target } from "./target.js";
 
 export function pressNumber(number) {
   const place = target();
@@ -10,10 +10,11 @@ export function pressNumber(number) {
   const button = one(`[data-number="${number}"]`, place);
   if (place.closest(".row")) {
     if (button?.href) button.click();
-    else if (button && !(button.matches("[data-allows]") && hasJustBeenMarked())) answerWith(button, { byKey: true });
+    else if (button && !(button.matches("[data-allows]") && hasJustAdvanced())) run("answer-by-key", button);
     return;
   }
   // An action may reach beyond the screen, so a number only moves to its button, which Enter then presses.
+  // The number after the last option is the field for the person's own words.
   const option = all(".option input", place)[number - 1];
   (option ?? button)?.focus();
   option?.click();

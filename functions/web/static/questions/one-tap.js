@@ -1,40 +1,43 @@
-// Answering or dismissing with one tap, from a row or a card.
+// Answering or dismissing with one tap, from a row, a card or an approval that is read whole.
 
 import { define } from "../lib/actions.js";
-import { one } from "../lib/dom.js";
+import { report } from "../lib/outcome.js";
 import { holdRows } from "../inbox/list.js";
 import { focusCurrent, markCurrent } from "../inbox/rows.js";
-import { openThread } from "../thread/thread.js";
-import { draftOf, send } from "../drafts/reply.js";
-import { approvalsCommentedOn } from "./picks.js";
-import { hold } from "./held-answers.js";
+import { open, openThread } from "../thread/thread.js";
+import { replyDraft } from "../drafts/draft.js";
+import { decide } from "./decisions.js";
 import { isSteady } from "./steady-buttons.js";
 import { goToNextQuestion } from "./target.js";
 
-export function answerWith(button, { byKey = false } = {}) {
+function hasWords(thread) {
+  const { body, other, answers, comments, attachments } = replyDraft(thread).content;
+  return Boolean(body.trim() || other || comments.length || attachments.length || answers.some(({ text }) => text?.trim()));
+}
+
+async function answerWith(button, { byKey = false } = {}) {
   const [place, row] = [button.closest("[data-post]"), button.closest(".row")];
   const { thread } = button.closest("[data-thread]").dataset;
-  const prompt = row ? one(".exact", place) ?? one(".preview", row) : one(".block, legend", place) ?? one(".prose", place);
-  const text = button.value ? one(".own-words input", place)?.value : undefined;
+  // A row does not show them, and they may be a condition.
+  if (row && ("hasDraft" in place.dataset || hasWords(thread))) {
+    await open(`/app/post/${place.dataset.post}`);
+    report("Not answered yet, since you have unsent words in this thread. Answer here, with them or without.");
+    return;
+  }
   // While a thread is open, the cursor marks its row.
   const movesCursor = row && !openThread();
-  hold({ ...place.dataset, thread, choice: button.value || undefined, text, prompt: prompt?.textContent.trim() ?? "this request" }, () => {
+  decide([{ place, choice: button.value || undefined }], () => {
     if (!movesCursor || openThread()) return;
     markCurrent({ thread });
     focusCurrent();
   });
+  button.closest("dialog")?.close();
   if (row) holdRows();
   if (movesCursor) goToNextQuestion(row, byKey);
 }
 
-// A key goes to the button with the focus, wherever that has moved. Allowing still takes a moment's look.
-const tapped = (button) => (button.matches(":focus-visible:not([data-allows])") || isSteady(button)) && answerWith(button);
-
-// In the thread, Deny takes the comments on that approval along.
-function decide(button) {
-  const thread = button.closest(".thread");
-  const hasComments = draftOf(thread) && approvalsCommentedOn(thread, draftOf(thread)).includes(button.closest(".approval"));
-  return hasComments && button.value === "Deny" ? isSteady(button) && send(thread) : tapped(button);
-}
-
-define({ answer: tapped, decide, dismiss: tapped });
+define({
+  // A key goes to the button with the focus, wherever that has moved. Allowing still takes a moment's look.
+  answer: (button) => (button.matches(":focus-visible:not([data-allows])") || isSteady(button)) && answerWith(button),
+  "answer-by-key": (button) => answerWith(button, { byKey: true }),
+});

@@ -3,6 +3,8 @@
 import { all, when } from "../lib/dom.js";
 
 export const STEADY_AFTER = 600;
+// Where another question's button has just been, the finger may be on its way for longer.
+const STEADY_IN_ANOTHERS_PLACE = 2000;
 let places;
 
 const scrollerAround = (button) => button.closest("#rows, .scroller, dialog");
@@ -11,6 +13,8 @@ function nameOf(button) {
   const { post, key } = button.closest("[data-post]")?.dataset ?? {};
   return [scrollerAround(button).id, post, key, button.value].join();
 }
+
+const postOf = (button) => button.closest("[data-post]")?.dataset.post;
 
 // Scrolling is the person's own doing, so it does not count as moving.
 const placeOf = (button) => Math.round(button.getBoundingClientRect().top + scrollerAround(button).scrollTop);
@@ -21,9 +25,11 @@ function measure() {
   for (const button of all("[data-one-tap]").filter((each) => each.offsetParent && !document.hidden)) {
     const [known, top] = [before?.get(nameOf(button)), placeOf(button)];
     const cameWithThePage = !before && !button.matches("[data-allows]");
-    const since = known && Math.abs(known.top - top) <= 1 ? known.since : cameWithThePage ? -Infinity : now;
-    places.set(nameOf(button), { top, since });
-    button.ariaDisabled = now - since < STEADY_AFTER ? "true" : null;
+    const displaces = () => button.matches("#rows [data-allows]") && [...(before ?? [])].some(([, other]) => other.waits && Math.abs(other.top - top) < button.offsetHeight && other.post !== postOf(button));
+    const hasStayed = known && Math.abs(known.top - top) <= 1;
+    const steadyAt = hasStayed ? known.steadyAt : cameWithThePage ? 0 : now + (displaces() ? STEADY_IN_ANOTHERS_PLACE : STEADY_AFTER);
+    places.set(nameOf(button), { top, steadyAt, post: postOf(button), waits: button.matches("#rows :enabled") });
+    button.ariaDisabled = now < steadyAt ? "true" : null;
   }
 }
 

@@ -5,7 +5,7 @@ import { show } from "../lib/dialogs.js";
 import { all, counted, make, one, part, when } from "../lib/dom.js";
 import { complain } from "../lib/outcome.js";
 import { placeKey } from "../drafts/merge-drafts.js";
-import { draftOf, showDraft } from "../drafts/reply.js";
+import { draftOf } from "../drafts/reply.js";
 import { openThread } from "../thread/thread.js";
 import { pick, pickedPlace } from "./picking.js";
 import { linesOf, named } from "./places.js";
@@ -20,19 +20,19 @@ const bytesOf = (comments) => new Blob([JSON.stringify(comments)]).size;
 
 function keep({ thread, place }, text) {
   const draft = draftOf(thread);
-  const index = draft.comments.findIndex((each) => placeKey(each) === placeKey(place));
+  const before = draft.content.comments;
+  const index = before.findIndex((each) => placeKey(each) === placeKey(place));
   const kept = text.trim() ? [{ ...place, text }] : [];
-  const comments = index < 0 ? [...draft.comments, ...kept] : draft.comments.toSpliced(index, 1, ...kept);
+  const comments = index < 0 ? [...before, ...kept] : before.toSpliced(index, 1, ...kept);
   // Past the limit neither the draft nor the reply would be taken.
-  const [box, fits] = [one("#comment textarea"), bytesOf(comments) <= Math.max(MOST_BYTES, bytesOf(draft.comments))];
+  const [box, fits] = [one("#comment textarea"), bytesOf(comments) <= Math.max(MOST_BYTES, bytesOf(before))];
   box.setCustomValidity(fits ? "" : "This reply has no room for so long a comment. Shorten it, and say the rest in the reply box.");
   if (!fits) return box.reportValidity();
-  draft.change({ comments });
-  return showDraft(thread);
+  return draft.change({ comments });
 }
 
 function write(place) {
-  const [dialog, { comments }] = [one("#comment"), draftOf(openThread())];
+  const [dialog, { comments }] = [one("#comment"), draftOf(openThread()).content];
   const known = comments.find((each) => placeKey(each) === placeKey(place));
   if (!known && comments.length >= MOST_COMMENTS) return complain(`A reply holds ${MOST_COMMENTS} comments. Send these first.`);
   if (!known && bytesOf([...comments, place]) > MOST_BYTES - ROOM_TO_WRITE) return complain(FULL);
@@ -53,7 +53,7 @@ function item(comment) {
 }
 
 function showComments(thread) {
-  const { comments } = draftOf(thread) ?? {};
+  const { comments } = draftOf(thread)?.content ?? {};
   if (!comments) return;
   const list = one(".draft-comments", thread);
   if (list.dataset.shown !== JSON.stringify(comments)) list.replaceChildren(...comments.map(item));
@@ -76,4 +76,5 @@ define({
 
 one("#comment")?.addEventListener("input", ({ target }) => keep(writing, target.value));
 when("draft-shown", showComments);
-when("redrawn", (dialog) => dialog.id === "attachment" && showComments(openThread()));
+when("asked-again", (follow) => writing && (writing.place = follow(writing.place)));
+when("redrawn", (dialog) => ["attachment", "review"].includes(dialog.id) && showComments(openThread()));

@@ -5,16 +5,18 @@ import { all, one } from "../lib/dom.js";
 const LONGEST_QUOTE = 2000;
 const LONGEST_PATH = 1000;
 export const LINE = ".diff > :is(.added, .removed, .same):not(.twin)";
-const COMMENTABLE = ".post[data-seq] :is(.prose, .diff, .exact.block), [data-comments-on] :is(.prose, .diff, .exact.block)";
+const COMMENTABLE = ":is(.post[data-seq], [data-comments-on], #review .approval) :is(.prose, .diff, .exact.block)";
 
 const cut = (text, length) => ([...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text);
 const elementOf = (node) => (node.nodeType === Node.ELEMENT_NODE ? node : node.parentElement);
 
-export const isCommentable = (element) => Boolean(one(".reply") && element.closest(COMMENTABLE) && sourceOf(element).post_id);
+// Comments go into the open thread's reply, and a post's id starts with its thread's.
+export const isCommentable = (element) => Boolean(one(".reply") && element.closest(COMMENTABLE) && sourceOf(element).post_id?.startsWith(`${one(".thread").dataset.thread}.`));
 
 function sourceOf(element) {
   const { commentsOn, file, name } = element.closest("[data-comments-on]")?.dataset ?? {};
-  return { post_id: file ? commentsOn : element.closest(".post")?.dataset.post, file_id: file, path: name };
+  const { post, key } = element.closest(".approval, .post")?.dataset ?? {};
+  return { post_id: file ? commentsOn : post, key, file_id: file, path: name };
 }
 
 export function linesBetween(first, last) {
@@ -52,8 +54,8 @@ export function ofSelection() {
   if (!isCommentable(start)) return undefined;
   const lines = start.closest(LINE) && all(LINE, start.closest(".diff-file")).filter((line) => isSelectedIn(line, selection.getRangeAt(0)));
   if (lines?.length) return ofLines(lines);
-  // A triple click ends just beyond its paragraph, but a quote never runs on into another post.
-  const runsOn = end.closest(".post") && end.closest(".post") !== start.closest(".post") && selection.getRangeAt(0).endOffset;
+  // A triple click ends just beyond its paragraph, but a quote never runs on into another post or approval.
+  const runsOn = end.closest(".approval, .post") && end.closest(".approval, .post") !== start.closest(".approval, .post") && selection.getRangeAt(0).endOffset;
   return runsOn ? undefined : ofWords(start, String(selection));
 }
 
@@ -63,9 +65,9 @@ export function named({ path, line, end_line: last, removed }) {
 }
 
 // Those on the page that a comment is about.
-export function linesOf({ post_id: post, file_id: file, path, line, end_line: last, removed }) {
-  const root = one(file ? `[data-file="${CSS.escape(file)}"]` : `.post[data-post="${CSS.escape(post)}"]`);
-  const files = root && line ? all(".diff-file", root).filter((each) => each.dataset.path === (path ?? "")) : [];
+export function linesOf({ post_id: post, key, file_id: file, path, line, end_line: last, removed }) {
+  const root = file ? `[data-file="${CSS.escape(file)}"]` : `[data-post="${CSS.escape(post)}"]${key ? `[data-key="${CSS.escape(key)}"]` : ""}`;
+  const files = line ? all(`${root} .diff-file`).filter((each) => each.dataset.path === (path ?? "")) : [];
   const isWithin = ({ dataset }) => dataset[removed ? "old" : "new"] >= line && dataset[removed ? "old" : "new"] <= (last ?? line);
   return files.flatMap((each) => all(LINE, each).filter(isWithin));
 }

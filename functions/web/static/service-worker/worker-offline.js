@@ -4,7 +4,11 @@ const CACHE = "offline";
 const PAGE = "/static/offline/offline.html";
 const FILES = [PAGE, "/static/offline/app.css", "/static/offline/logo.svg"];
 
-addEventListener("install", (event) => event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES)).then(() => skipWaiting())));
+addEventListener("install", (event) => {
+  // Chromium drops a request that is still passing through here when its page closes.
+  event.addRoutes?.({ condition: { urlPattern: { pathname: "/api/*" } }, source: "network" });
+  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(FILES)).then(() => skipWaiting()));
+});
 
 addEventListener("fetch", (event) => {
   const path = new URL(event.request.url).pathname;

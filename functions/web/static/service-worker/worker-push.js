@@ -19,16 +19,26 @@ async function openPost(address) {
   return same ? same.focus() : clients.openWindow(address);
 }
 
-async function answer({ title, tag, data }, index) {
-  const answers = [{ post_id: data.post_id, key: data.key, choices: [data.labels[index]] }];
-  const body = JSON.stringify({ answers, keep_draft: true, keep_unseen: true, request_id: `push/${data.activity_id}/${index}` });
-  let problem = "Threadbox did not answer. Open the question to check.";
+// It is an entry of the app's outbox. If the server does not answer, the next page that opens takes it from the cache.
+async function answer({ title, body: asked, tag, data }, index) {
+  const [{ thread_id: thread, post_id: post, key }, choice] = [data, data.labels[index]];
+  const body = { answers: [{ post_id: post, key, choices: [choice] }], keep_draft: true, keep_unseen: true };
+  const [id, path] = [`push/${data.activity_id}/${index}`, `/api/threads/${thread}/posts`];
+  const entry = { id, kind: "decision", at: Date.now(), thread, path, body, named: `“${choice}” to “${asked}”`, questions: [{ post, key, choice }] };
+  const [unsent, place] = [await caches.open("unsent"), `/unsent/${id}`];
+  await unsent.put(place, new Response(JSON.stringify(entry)));
+  let problem = "Not sent yet, since Threadbox did not answer. Open the app, which goes on trying.";
   try {
-    const response = await fetch(`/api/threads/${data.thread_id}/posts`, { method: "POST", headers: { "content-type": "application/json" }, body });
-    if (response.ok) return;
-    problem = `Not sent. ${(await response.json()).error.message}`;
+    const response = await fetch(path, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ ...body, request_id: id }) });
+    const { error } = await response.json();
+    if (response.status < 500 && ![401, 429].includes(response.status)) {
+      await unsent.delete(place);
+      if (response.ok) return;
+      problem = `Not sent. ${error.message}`;
+    }
   } catch {}
   await registration.showNotification(title, { body: problem, tag, icon: ICON, data: { navigate: data.navigate } });
+  for (const page of await windows()) page.postMessage("pushed");
 }
 
 async function closeRead() {

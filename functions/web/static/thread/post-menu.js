@@ -5,9 +5,18 @@ import { command, fragment } from "../lib/api.js";
 import { copy, show, showRendered } from "../lib/dialogs.js";
 import { announce, one } from "../lib/dom.js";
 import { report } from "../lib/outcome.js";
+import { typingAhead } from "../editor/typing.js";
 import { open, openThread } from "./thread.js";
 
 let branchingFrom;
+
+async function createSubthread(form) {
+  const { thread } = await command("/api/subthreads", { parent_post_id: branchingFrom, title: form.elements.title.value });
+  one("#branch").close();
+  announce("acted");
+  await open(`/app/threads/${thread.thread_id}`);
+  one(".reply textarea")?.focus();
+}
 
 define({
   "copy-link": async (button) => report((await copy(button.value)) ? "Link copied." : button.value),
@@ -16,13 +25,7 @@ define({
     one("#branch form").reset();
     show(one("#branch"));
   },
-  async "create-subthread"(form) {
-    const { thread } = await command("/api/subthreads", { parent_post_id: branchingFrom, title: form.elements.title.value });
-    one("#branch").close();
-    announce("acted");
-    await open(`/app/threads/${thread.thread_id}`);
-    one(".reply textarea").focus();
-  },
+  "create-subthread": (form) => typingAhead(() => createSubthread(form)),
   async details(button) {
     if (!openThread()) return;
     const dialog = await showRendered(`/app/fragments/threads/${openThread().dataset.thread}/details`);
