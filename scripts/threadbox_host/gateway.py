@@ -4,6 +4,7 @@ import base64
 import ipaddress
 import time
 import uuid
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
@@ -16,8 +17,15 @@ from threadbox_host.template import DEFAULT_ROUTE, Route
 
 
 class Gateway:
-    def __init__(self, routes: list[Route], functions: Functions, objects: Objects, host_names: set[str]) -> None:
-        self._functions, self._objects = functions, objects
+    def __init__(
+        self,
+        routes: list[Route],
+        functions: Functions,
+        objects: Objects,
+        host_names: set[str],
+        ill_health: Callable[[], Response | None],
+    ) -> None:
+        self._functions, self._objects, self._ill_health = functions, objects, ill_health
         self._host_names = {"localhost", *host_names}
         [self._default] = [route for route in routes if route.key == DEFAULT_ROUTE]
         ordered = sorted((route for route in routes if route != self._default), key=lambda route: vagueness(route.key))
@@ -33,6 +41,8 @@ class Gateway:
 
         if request.path.startswith(f"{PREFIX}/"):
             return self._objects.answer_signed(request)
+        if request.method in ("GET", "HEAD") and request.path.rstrip("/") == "/health" and (ill := self._ill_health()):
+            return ill
         route, parameters = self._route(request)
         answer = self._functions.invoke(route.function, _event(request, headers, route, parameters))
         body = answer.get("body") or ""

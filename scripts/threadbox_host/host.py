@@ -2,7 +2,6 @@
 
 import threading
 import time
-import traceback
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
@@ -10,12 +9,15 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+from threadbox_host import health
 from threadbox_host.data_folder import DataFolder
 from threadbox_host.dynamodb.engine import Engine
 from threadbox_host.dynamodb.journal import Journal
 from threadbox_host.dynamodb.stream import StreamReader
 from threadbox_host.functions import Functions, Options, prepare_process
 from threadbox_host.gateway import Gateway
+from threadbox_host.loops import Loop
+from threadbox_host.messages import Response
 from threadbox_host.services import sdk
 from threadbox_host.services.objects import Objects
 from threadbox_host.services.parameters import Parameters
@@ -28,6 +30,7 @@ EXPIRY_INTERVAL_SECONDS = 3600
 QUICKEST_SCHEDULE_SECONDS = 1
 """For what runs every minute on AWS, where no schedule can be quicker."""
 FIRST_RUN_SECONDS = 60
+PROJECTOR = "Projector"
 
 _SCHEDULED = {"source": "aws.events", "detail-type": "Scheduled Event", "detail": {}}
 
@@ -38,7 +41,8 @@ class Host:
     def __init__(self, template: Template, folder: DataFolder, options: Options, *other_names: str) -> None:
         self.public_url = public_url = options.public_url
         self._stopping, self._holds_connections = threading.Event(), options.holds_connections
-        self._workers: list[threading.Thread] = []
+        self._loops: dict[str, Loop] = {}
+        self._threads: list[threading.Thread] = []
         prepare_process(template, options)
         with ExitStack() as opened:
             opened.enter_context(folder.lock())
@@ -50,13 +54,13 @@ class Host:
         objects = Objects(folder.objects, public_url)
         sdk.answer_with("s3", objects.answer_sdk)
         self.queue = Queue(template.queue_source, self.functions)
+        self._opened.callback(self.queue.close)
         sdk.answer_with("sqs", self.queue.answer_sdk)
         sdk.answer_with("ssm", Parameters(folder.parameters).answer_sdk)
         self.sockets = Sockets(template.socket_function, self.functions)
         sdk.answer_with("apigatewaymanagementapi", self.sockets.answer_sdk)
-        self.gateway = Gateway(
-            template.routes, self.functions, objects, {urlsplit(public_url).hostname or "", *other_names}
-        )
+        host_names = {urlsplit(public_url).hostname or "", *other_names}
+        self.gateway = Gateway(template.routes, self.functions, objects, host_names, self._ill_health)
         self.stream_readers = [StreamReader(each, self.journal, self.functions) for each in template.stream_sources]
 
     def client(self, token: str | None = None) -> httpx2.Client:
@@ -70,39 +74,42 @@ class Host:
 
     def start(self) -> None:
         for reader in self.stream_readers:
-            self._work(partial(reader.run, self.engine.has_records[reader.source.function], self._stopping))
-        self._work(partial(self.queue.run, self._stopping))
-        self._work(partial(self._every, EXPIRY_INTERVAL_SECONDS, lambda: self.engine.discard_expired(time.time())))
+            function = reader.source.function
+            self._start(Loop(function, partial(reader.read, self.engine.has_records[function]), self._stopping))
+            self._start(Loop(f"{function}'s retry", reader.retry_parked, self._stopping))
+        self._start(Loop("The queue", self.queue.hand_out, self._stopping))
+        self._every(EXPIRY_INTERVAL_SECONDS, "Expiry", lambda: self.engine.discard_expired(time.time()))
         if self._holds_connections:
             # Imported only now, since the core reads its environment as it loads.
             from threadbox_host.chats.keeper import Keeper
 
             keeper = Keeper()
             self._opened.callback(keeper.stop)
-            self._work(partial(self._every, QUICKEST_SCHEDULE_SECONDS, keeper.follow_settings))
+            self._every(QUICKEST_SCHEDULE_SECONDS, "Following the chats' settings", keeper.follow_settings)
         for schedule in self._schedules:
             seconds = QUICKEST_SCHEDULE_SECONDS if schedule.minutes == 1 else schedule.minutes * 60
-            self._work(partial(self._every, seconds, partial(self.functions.invoke, schedule.function, _SCHEDULED)))
+            self._every(seconds, schedule.function, partial(self.functions.invoke, schedule.function, _SCHEDULED))
 
     def close(self) -> None:
         self._stopping.set()
-        for has_records in self.engine.has_records.values():
-            has_records.set()
-        self.queue.wake()
-        for worker in self._workers:
-            worker.join()
+        for thread in self._threads:
+            thread.join()
         self._opened.close()
 
-    def _work(self, work: Callable[[], None]) -> None:
-        self._workers.append(threading.Thread(target=work, daemon=True))
-        self._workers[-1].start()
+    def _start(self, loop: Loop) -> None:
+        self._loops[loop.name] = loop
+        self._threads.append(loop.start())
 
-    def _every(self, seconds: float, job: Callable[[], object]) -> None:
+    def _every(self, seconds: float, name: str, job: Callable[[], object]) -> None:
+        def step() -> float:
+            job()
+            return seconds
+
         # The first run comes soon even if later ones are hours apart: a laptop's server may not live that long.
-        pause = min(seconds, FIRST_RUN_SECONDS)
-        while not self._stopping.wait(pause):
-            pause = seconds
-            try:
-                job()
-            except Exception:
-                traceback.print_exc()
+        soon = min(seconds, FIRST_RUN_SECONDS)
+        self._start(Loop(name, step, self._stopping, first_pause=soon, pause_after_failure=seconds))
+
+    def _ill_health(self) -> Response | None:
+        [reader] = [each for each in self.stream_readers if each.source.function == PROJECTOR]
+        loop = self._loops.get(PROJECTOR)
+        return health.behind(reader.backlog(), loop.failure if loop else None)

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import click
+import httpx2
 
 from threadbox.accounts.agent_clients import AGENT_CLIENTS
 from threadbox_cli.client import Client, Refused, Unreachable, command_line, data_option
@@ -82,11 +83,23 @@ def _fail(message: str) -> str:
 def _server(data: Path | None) -> str:
     client = Client.configured(data)
     try:
-        return f"{client.url} answers, and knows you as {client.get('/api/profile')['name']}."
+        name = client.get("/api/profile")["name"]
     except Unreachable as error:
         raise Failure(f"{error.message} Start it with {command_line('serve', data=data)}") from None
     except Refused:
         raise Failure(f"{client.url} refuses your token. Make one in Settings, and set THREADBOX_TOKEN.") from None
+    _require_up_to_date(client)
+    return f"{client.url} answers, and knows you as {name}."
+
+
+def _require_up_to_date(client: Client) -> None:
+    try:
+        health = httpx2.get(f"{client.url}/health", timeout=TIMEOUT_SECONDS, trust_env=not client.is_local).json()
+        if health["status"] == "behind":
+            behind = f"{client.url} answers, but its inboxes are {health['seconds']:,} s behind."
+            raise Failure(f"{behind} {health['cause']} {health['remedy']}")
+    except (httpx2.TransportError, ValueError, KeyError, TypeError):
+        raise Failure(f"{client.url}/health does not answer as Threadbox does. Check any proxy before it.") from None
 
 
 def _token(connection: Connection, remedy: str) -> str:

@@ -2,18 +2,18 @@
 
 import itertools
 import json
-import os
-import sys
 import threading
 import time
 from contextlib import ExitStack
 
+from threadbox.common import clock
 from threadbox_host.dynamodb import emulator, plain_requests
 from threadbox_host.dynamodb.journal import Change, Journal, Json
 from threadbox_host.dynamodb.plain_requests import ItemKey, Write
 from threadbox_host.dynamodb.reads import EMPTY_TABLE, READS, Reads, places_read
 from threadbox_host.dynamodb.stream import matches
 from threadbox_host.dynamodb.wakers import Place, Wakers
+from threadbox_host.failures import cause_of, stop_server
 from threadbox_host.services import sdk
 from threadbox_host.services.sdk import Reply
 from threadbox_host.template import Template
@@ -86,8 +86,7 @@ class Engine:
             self._journal.commit(changes, deliveries)
         except Exception as error:
             # After a failed flush, nobody can tell what the disk holds.
-            print(f"Threadbox stopped: it could not write to its data folder ({error}).", file=sys.stderr, flush=True)
-            os._exit(1)
+            stop_server(f"it could not write to its data folder ({cause_of(error)})")
         self.wakers.note_written(place for change in changes for place in self._places(change))
         for function, _ in deliveries:
             self.has_records[function].set()
@@ -107,6 +106,7 @@ class Engine:
             "eventName": "REMOVE" if change.image is None else "MODIFY" if existed else "INSERT",
             "eventSource": "aws:dynamodb",
             "dynamodb": {
+                "ApproximateCreationDateTime": int(clock.now().timestamp()),
                 "Keys": {"pk": {"S": change.pk}, "sk": {"S": change.sk}},
                 "SequenceNumber": number,
                 "StreamViewType": "KEYS_ONLY",

@@ -106,6 +106,20 @@ class Journal:
             found = "SELECT id, record FROM records WHERE function = ? AND NOT parked ORDER BY id LIMIT ?"
             return {id: json.loads(record) for id, record in self._db.execute(found, (function, limit))}
 
+    def parked(self, function: str, *, after: int) -> dict[int, Json]:
+        """The next one, if there is any."""
+        with self._lock:
+            found = "SELECT id, record FROM records WHERE function = ? AND parked AND id > ? ORDER BY id LIMIT 1"
+            return {id: json.loads(record) for id, record in self._db.execute(found, (function, after))}
+
+    def backlog(self, function: str) -> tuple[float | None, int]:
+        """When the oldest of its records was written, and how many of them are parked."""
+        written_at = "coalesce(json_extract(record, '$.dynamodb.ApproximateCreationDateTime'), 0)"
+        with self._lock:
+            found = f"SELECT min({written_at}), total(parked) FROM records WHERE function = ?"
+            oldest, parked = self._db.execute(found, (function,)).fetchone()
+        return oldest, int(parked)
+
     def acknowledge(self, ids: list[int]) -> None:
         """It does not wait for the disk: if a power cut undoes it, the records are only delivered once more."""
         with self._lock:

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from itertools import islice
 
 from threadbox.common import clock
+from threadbox_host.failures import report
 from threadbox_host.functions import Functions
 from threadbox_host.messages import Request, Response
 from threadbox_host.template import QueueSource
@@ -29,6 +30,7 @@ class Queue:
     def __init__(self, source: QueueSource, functions: Functions) -> None:
         self._source, self._functions = source, functions
         self._changed = threading.Condition()
+        self._senders = ThreadPoolExecutor(MOST_AT_ONCE)
         self.messages: list[Message] = []
         self.dead_letters: list[Message] = []
 
@@ -38,39 +40,45 @@ class Queue:
         message = Message(sent["MessageBody"], clock.now() + timedelta(seconds=sent["DelaySeconds"]))
         with self._changed:
             self.messages.append(message)
-        self.wake()
+            self._changed.notify()
         return Response.of_aws(200, MessageId=message.id)
 
     def deliver_batch(self, size: int = 1) -> bool:
         """Returns whether there was anything to deliver."""
-        return bool((batch := self._receive(size)) and self._deliver(batch))
+        if batch := self._receive(size):
+            self._deliver(batch)
+        return bool(batch)
 
-    def _deliver(self, batch: list[Message]) -> bool:
-        records = [{"messageId": each.id, "body": each.body, "eventSource": "aws:sqs"} for each in batch]
-        result = self._functions.invoke(self._source.function, {"Records": records})
-        failed = {failure["itemIdentifier"] for failure in result["batchItemFailures"]}
-        for message in batch:
-            if message.id in failed:
-                message.visible_at = clock.now() + timedelta(seconds=self._source.visibility_seconds)
-                with self._changed:
-                    (self.messages if message.receives < self._source.most_receives else self.dead_letters).append(
-                        message
-                    )
-        return True
-
-    def run(self, stopping: threading.Event) -> None:
-        """Each message gets a thread, so that a slow receiver delays no other."""
-        with ThreadPoolExecutor(MOST_AT_ONCE) as senders:
-            while not stopping.is_set():
-                if batch := self._receive(1):
-                    senders.submit(self._deliver, batch)
-                    continue
-                with self._changed:
-                    self._changed.wait_for(lambda: stopping.is_set() or self._visible(1), LOOK_EVERY_SECONDS)
-
-    def wake(self) -> None:
+    def hand_out(self) -> float:
+        """One turn of its loop. Each message gets a thread, so that a slow receiver delays no other."""
         with self._changed:
-            self._changed.notify()
+            self._changed.wait_for(lambda: self._visible(1), LOOK_EVERY_SECONDS)
+        if batch := self._receive(1):
+            try:
+                self._senders.submit(self._deliver, batch)
+            except Exception:
+                self._put_back(batch)
+                raise
+        return 0
+
+    def close(self) -> None:
+        self._senders.shutdown()
+
+    def _deliver(self, batch: list[Message]) -> None:
+        records = [{"messageId": each.id, "body": each.body, "eventSource": "aws:sqs"} for each in batch]
+        try:
+            result = self._functions.invoke(self._source.function, {"Records": records})
+            failed = {failure["itemIdentifier"] for failure in result["batchItemFailures"]}
+        except Exception as error:
+            report(self._source.function, error)
+            failed = {each.id for each in batch}
+        self._put_back([each for each in batch if each.id in failed])
+
+    def _put_back(self, failed: list[Message]) -> None:
+        with self._changed:
+            for message in failed:
+                message.visible_at = clock.now() + timedelta(seconds=self._source.visibility_seconds)
+                (self.messages if message.receives < self._source.most_receives else self.dead_letters).append(message)
 
     def _visible(self, most: int) -> list[Message]:
         now = clock.now()
