@@ -13,7 +13,7 @@ from threadbox.api.credentials import authenticated_call
 from threadbox.api.event import Event
 from threadbox.api.http import Response, http_handler, lambda_handler
 from threadbox.api.route_syntax import route_pattern, vagueness
-from threadbox.common.errors import not_found
+from threadbox.common.errors import no_such_address
 
 _QUERIES = sorted(operations_in("queries").values(), key=lambda query: vagueness(query.route))
 _PATTERNS = {query.route: route_pattern(query.route) for query in _QUERIES}
@@ -23,7 +23,7 @@ _answer = http_handler(*_QUERIES)
 @lambda_handler
 def _refuse(event: Event) -> Response:
     authenticated_call(event)
-    raise not_found("page or route")
+    raise no_such_address()
 
 
 def handler(event: dict[str, Any], context: LambdaContext) -> Response:

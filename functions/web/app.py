@@ -10,7 +10,7 @@ from threadbox.api.credentials import authenticated_call
 from threadbox.api.event import Event
 from threadbox.api.http import Response, form_fields, json_body, lambda_handler, response, unexpected
 from threadbox.api.route_syntax import route_pattern
-from threadbox.common.errors import Refusal, not_found
+from threadbox.common.errors import Refusal, no_such_address
 from web import openapi, sign_in, static_files
 from web.compression import compressed
 from web.oauth import consent, endpoints
@@ -77,10 +77,10 @@ def _respond(event: Event) -> Response:
         return consent.respond(event)
     if event.raw_path.startswith("/.well-known/"):
         # Clients probe these before they have a token, and take a 401 for a reason to start a login.
-        raise not_found("page or route")
+        raise no_such_address()
     call = authenticated_call(event)
     if key not in PAGES:
-        raise not_found("page or route")
+        raise no_such_address()
     permissions.require_may_call(call.caller, "people")
     return PAGES[key](Visit(call, form_fields(event.raw_query_string) | json_body(event)), **parameters)
 

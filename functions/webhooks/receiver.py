@@ -16,7 +16,7 @@ from threadbox.store.transaction import transact
 def respond(event: Event) -> Response:
     channel = event.path_parameters["channel"]
     if (provider := transact(lambda tx: registry.configured(tx, channel))) is None:
-        raise not_found("channel set up")
+        raise not_found("channel set up", words="That channel is not set up.")
     body = body_bytes(event, limits.WEBHOOK_BYTES)
     webhook = Webhook(event.http_method, event.headers, form_fields(event.raw_query_string), body)
     try:

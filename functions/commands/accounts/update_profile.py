@@ -14,7 +14,7 @@ from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.channels.channel_arguments import Channel
 from threadbox.channels.outbound import escalation_reviews
-from threadbox.common.errors import invalid
+from threadbox.common.errors import BadValue, invalid
 from threadbox.deliveries import pauses
 from threadbox.model.accounts import Caller, QuietHours
 
@@ -40,7 +40,10 @@ class QuietHoursArguments(Arguments):
     @model_validator(mode="after")
     def _has_a_length(self) -> Self:
         if self.start == self.end:
-            raise ValueError("start and end must differ. To have no quiet hours, name quiet_hours in clear")
+            raise BadValue(
+                "cannot start and end at the same time. Change one, or turn them off",
+                advice="To have none, name quiet_hours in clear.",
+            )
         return self
 
 
@@ -83,7 +86,7 @@ def update_profile(call: Call, args: UpdateProfile) -> ProfileUpdated:
         person.escalation = None
     if rule := args.escalation:
         if rule.channel and rule.channel not in person.pairings:
-            raise invalid("escalation.channel", "is not paired. Pair it first.")
+            raise invalid("escalation.channel", "that channel is not paired. Pair it first.")
         escalation_reviews.set_rule(call.tx, person, rule.after_minutes, rule.channel)
     if (person.clock_zone, person.quiet_hours) != (call.caller.person.clock_zone, call.caller.person.quiet_hours):
         pauses.review(call.tx, person.person_id)

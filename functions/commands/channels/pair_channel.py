@@ -32,7 +32,7 @@ class PairingStarted(SecretResult):
 def pair_channel(call: Call, args: PairChannel) -> PairingStarted:
     """Get a code to send from your account on a channel. It works once, within ten minutes."""
     if (values := setups.public_values(call.tx, args.channel)) is None:
-        raise invalid("channel", "is not set up. Ask an admin to set it up in Settings.")
+        raise invalid("channel", "that channel is not set up. Ask an admin to set it up in Settings.")
     kind, values = registry.kind_of(args.channel), values | call.tx.expect(Setup.at(args.channel)).learned
     return PairingStarted(
         code=pairing.new_pairing_code(call.tx, call.tx.expect(call.caller.person.key), args.channel),

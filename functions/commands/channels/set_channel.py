@@ -4,7 +4,7 @@ from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.api.setup_arguments import SetupArguments
+from threadbox.api.setup_arguments import SetupArguments, setting_labels
 from threadbox.channels import registry
 from threadbox.channels.channel_arguments import Channel
 from threadbox.channels.provider import Rejected
@@ -31,7 +31,8 @@ def set_channel(call: Call, args: SetChannel) -> ChannelSet:
     settings = args.applied_to(before, kind)
     for name, shortest in kind.SHORTEST.items():
         if len(value := getattr(settings, name)) < shortest and value != getattr(before, name, None):
-            raise invalid(f"settings.{name}", f"must have {shortest} characters or more, so that nobody can guess it.")
+            problem = f"must have {shortest} characters or more, so that nobody can guess it."
+            raise invalid(f"settings.{name}", problem, label=setting_labels(kind)[f"settings.{name}"])
     webhook_url = f"{call.base_url}/webhooks/{args.channel}"
     try:
         learned = settings.register(webhook_url)

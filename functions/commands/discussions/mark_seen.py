@@ -41,7 +41,11 @@ def mark_seen(call: Call, args: MarkSeen) -> Result:
             case _:
                 raise not_found("activity in this thread", f"activity_ids.{index}")
     if len({mark.chunk for mark in marks}) > MOST_CHUNKS:
-        raise invalid("activity_ids", f"these are too far apart for one call. Send at most {MOST_CHUNKS} of them.")
+        raise invalid(
+            "activity_ids",
+            "these posts are too far apart to mark at once.",
+            advice=f"Send at most {MOST_CHUNKS} of them.",
+        )
     seen.add(marks)
     seen.raise_watermark(head)
     return Result()

@@ -11,7 +11,7 @@ from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.common import ids, limits
-from threadbox.common.errors import Refusal, invalid
+from threadbox.common.errors import invalid
 from threadbox.files import storage
 from threadbox.files.load_file import open_file
 from threadbox.model.files import Attachment, File
@@ -37,13 +37,17 @@ class CreateUpload(CommandArguments):
 
     def inline(self) -> bytes | None:
         if self.base64 and self.text:
-            raise invalid("base64", "give text or base64, not both.")
+            raise invalid(
+                "base64", "cannot be sent in two ways at once.", for_programs="give text or base64, not both."
+            )
         if self.base64:
             digits = "".join(self.base64.rpartition(";base64,")[2].split())
             try:
                 return b64decode(digits + "=" * (-len(digits) % 4), validate=True)
             except ValueError:
-                raise invalid("base64", "is not valid base64. For plain text, use text.") from None
+                raise invalid(
+                    "base64", "cannot be read.", for_programs="is not valid base64. For plain text, use text."
+                ) from None
         return None if self.text is None or (self.text == "" and self.size) else self.text.encode()
 
 
@@ -58,14 +62,17 @@ def _size(args: CreateUpload) -> int:
     inline = args.inline()
     if inline is not None and len(inline) > limits.INLINE_FILE_BYTES:
         field = "base64" if args.base64 else "text"
-        raise Refusal(
-            "too_large", f"{field}: at most {limits.INLINE_FILE_BYTES:,} bytes. Give size, and upload by URL.", field
-        )
+        problem = f"can have at most {limits.INLINE_FILE_BYTES:,} bytes."
+        raise invalid(field, problem, advice="Give size, and upload by URL.", code="too_large")
     size = args.size if inline is None else len(inline)
     if size is None:
-        raise invalid("size", "give size to upload by URL, or the content as text or base64.")
+        raise invalid(
+            "size", "the file is missing.", advice="Give size to upload by URL, or the content as text or base64."
+        )
     if size > limits.FILE_BYTES:
-        raise Refusal("too_large", f"size: a file is at most {limits.FILE_BYTES:,} bytes (50 MB).", "size")
+        raise invalid(
+            "size", "a file is at most 50 MB.", advice=f"That is {limits.FILE_BYTES:,} bytes.", code="too_large"
+        )
     return size
 
 

@@ -44,7 +44,9 @@ def rename_project(call: Call, args: RenameProject) -> ProjectRenamed:
     if args.name == project.name:
         del person.renamed_projects[project.id]
     if len(person.renamed_projects) > limits.RENAMED_PROJECTS:
-        raise invalid("project", f"at most {limits.RENAMED_PROJECTS} can be renamed. Give one its first name back.")
+        raise invalid(
+            "project", f"at most {limits.RENAMED_PROJECTS} projects can be renamed. Give one its first name back."
+        )
     call.tx.put(person)
     return ProjectRenamed(project=project_rules.as_called_by(caller, project))
 

@@ -28,9 +28,9 @@ def _record(item: ArchivedItem, field: str) -> Record:
     try:
         record = item.record()
     except (ValueError, RecursionError):
-        raise invalid(field, "is not an item that this Threadbox knows.") from None
+        raise invalid(field, "that is not an item that this Threadbox knows.") from None
     if not move_rules.may_be_imported(record):
-        raise invalid(field, "is of a kind that no archive holds.")
+        raise invalid(field, "that item is of a kind that no archive holds.")
     return record
 
 

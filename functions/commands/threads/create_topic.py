@@ -44,7 +44,7 @@ def create_topic(call: Call, args: CreateTopic) -> TopicCreated:
     second. Keep a group's memory in that group, with group_id.
     """
     if args.is_blank and not args.title:
-        raise invalid("body", "a topic needs a body, a title or both.")
+        raise invalid("body", "a topic needs text, a title or both.")
     if args.is_blank and (args.assignee or args.needs_human_input or args.mentions):
         # These belong to a post, so there must be one.
         args = args.model_copy(update={"body": (args.description or "").strip() or args.title})

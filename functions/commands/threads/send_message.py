@@ -65,7 +65,11 @@ class SendMessage(PostArguments):
         """Checks only the arguments that routing goes by, since the others are ignored."""
         name = None if self.task_id or self.thread is None else self.thread.strip()
         if self.task_id and not (self.client and self.request_id):
-            raise invalid("request_id" if self.client else "client", "required with task_id. Add it.")
+            raise invalid(
+                "request_id" if self.client else "client",
+                "must be named for a task.",
+                for_programs="required with task_id. Add it.",
+            )
         if name is not None and not names.is_name(name):
             raise invalid("thread", names.NAME_RULE)
         return routing_rules.Address(self.agent_session, name, self.client, self.task_id, self.project, self.group_id)
@@ -144,7 +148,9 @@ def send_message(call: Call, args: SendMessage) -> MessageSent:
 
     if args.outcome:
         if call.caller.agent is None:
-            raise invalid("outcome", "only an agent's message can end a turn. Send this with an agent's token.")
+            raise invalid(
+                "outcome", "only an agent's message can end a turn.", advice="Send this with an agent's token."
+            )
         outcome = Outcome(thread_id=head.thread_id, scope_id=head.scope_id, failed=args.outcome == "failed")
         content = replace(content, outcome=outcome)
         head.summary = text.cut(opening_of(call, content).strip(), limits.DEFAULT_SUMMARY)

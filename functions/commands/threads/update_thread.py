@@ -34,8 +34,8 @@ def update_thread(call: Call, args: UpdateThread) -> ThreadResult:
     head = open_thread(call, args.thread_id)
     require_postable(call, head)
     if args.expected_version not in (None, head.version):
-        message = f"The thread is now at version {head.version}. Read it again, then decide."
-        raise Refusal("version_conflict", message, "expected_version")
+        words = "The thread has changed meanwhile. Read it again, then decide."
+        raise Refusal("version_conflict", words, "expected_version", advice=f"It is now at version {head.version}.")
 
     before = head.model_copy()
     args.apply_to(head, "title", "description", "category", "tags")

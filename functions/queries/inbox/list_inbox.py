@@ -11,7 +11,7 @@ from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page, PageCursor, SortKey
 from threadbox.common import limits, text
-from threadbox.common.errors import invalid
+from threadbox.common.errors import bad_cursor
 from threadbox.inbox import section_rules
 from threadbox.inbox.counts import tally_rules
 from threadbox.inbox.counts.read_counts import inbox_counts
@@ -115,9 +115,9 @@ def list_inbox(call: Call, args: ListInbox) -> Inbox:
     """
     cursor = InboxCursor.parse(args.cursor) if args.cursor else None
     if cursor and cursor.order != args.order:
-        raise invalid("cursor", f"it belongs to order={cursor.order}. Pass that order, or start again without it.")
+        raise bad_cursor(f"it belongs to order={cursor.order}. Pass that order, or start again without it.")
     if cursor and cursor.section and args.section not in (None, cursor.section):
-        raise invalid("cursor", f"it belongs to the section {cursor.section}. Pass that section, or none.")
+        raise bad_cursor(f"it belongs to the section {cursor.section}. Pass that section, or none.")
     project_id = project_rules.id_of(call.caller, args.project)
     counts, arrived = inbox_counts(call, project_id)
     sources = [CHAT, *(arrived[key] for key in sorted(arrived)), RUNNING]

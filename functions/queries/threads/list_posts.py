@@ -11,7 +11,7 @@ from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page, PageCursor
 from threadbox.common import ids
-from threadbox.common.errors import invalid, not_found
+from threadbox.common.errors import bad_cursor, not_found
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.threads import log
@@ -67,7 +67,7 @@ def list_posts(call: Call, args: ListPosts) -> Posts:
     head = open_thread(call, args.thread_id)
     cursor = PostsCursor.parse(args.cursor) if args.cursor else None
     if cursor and cursor.order != args.order:
-        raise invalid("cursor", f"it belongs to order={cursor.order}. Pass that order, or start again without it.")
+        raise bad_cursor(f"it belongs to order={cursor.order}. Pass that order, or start again without it.")
     low, high = _bounds(head, args, cursor)
     within = range(low, min(high or head.posts, head.posts) + 1)
     newest_first = args.order == "newest"

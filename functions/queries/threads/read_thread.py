@@ -78,4 +78,6 @@ def read_thread(call: Call, args: ReadThread) -> ThreadRead:
         return _posts(call, args.thread_id, args)
     if args.agent_session:
         return _rows(call, session_of(call.caller, args.agent_session), args)
-    raise invalid("thread_id", "give thread_id, or agent_session to list that session's threads.")
+    raise invalid(
+        "thread_id", "must be named.", for_programs="give thread_id, or agent_session to list that session's threads."
+    )

@@ -99,7 +99,11 @@ def wait_for_reply(call: Call, args: WaitForReply) -> Waited:
         elif session:
             found = next_event.next_in_session(call, session, cursor)
         else:
-            raise invalid("thread_id", "give thread_id, or agent_session to watch all of that session's threads.")
+            raise invalid(
+                "thread_id",
+                "must be named.",
+                for_programs="give thread_id, or agent_session to watch all of that session's threads.",
+            )
         result = _result(call, found, thread_id)
         if found.event and args.peek:
             result = result.model_copy(update={"unread": next_event.is_unread(call, found.event, session)})

@@ -42,14 +42,15 @@ def respond(event: Event) -> Response:
     try:
         return _decide(call, event) if event.http_method == "POST" else _ask(call, event)
     except clients.Unacceptable as problem:
-        return html("oauth/refused.html", status=400, why=str(problem), back=None)
+        return html("oauth/refused.html", status=400, why=problem.words, advice=problem.advice, back=None)
     except OAuth2Error as error:
         # Anybody can register an address, so the person is not sent there unasked.
         back = _from_us(dict(error()[2])["Location"], call) if error.redirect_uri else None
         return html(
             "oauth/refused.html",
             status=400,
-            why=error.get_error_description() or error.error,
+            why="It asked to connect in a way that Threadbox does not accept.",
+            advice=error.get_error_description() or error.error,
             back=back,
             host_of=oauth_rules.host_of,
         )

@@ -26,7 +26,7 @@ def fragment(visit: Visit, file_id: str) -> Response:
     file = open_file(visit.call, file_id)
     style = style_of(file.attachment)
     if style is None or file.deleted or (content := bucket.read(file.object_name)) is None:
-        raise not_found("file that can be shown")
+        raise not_found("file that can be shown", words="That file cannot be shown here, or is no longer there.")
     text: str = webencodings.decode(content, "utf-8")[0]
     if style == "markdown" and len(text) > limits.BODY_BYTES:
         style = "text"

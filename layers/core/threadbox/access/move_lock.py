@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from threadbox.common.errors import Refusal
+from threadbox.common.errors import SAME_REQUEST_ID, Refusal
 from threadbox.model.accounts import Caller
 from threadbox.model.deployment import Deployment
 
@@ -14,4 +14,4 @@ def require_no_move(deployment: Deployment | None, caller: Caller, now: datetime
             "busy", "An import is under way. If it was interrupted, run it again with the same file.", retry_after=10
         )
     if writes and caller.person.paused_until and caller.person.paused_until > now:
-        raise Refusal("busy", "An export is under way. Try again with the same request_id.", retry_after=1)
+        raise Refusal("busy", "An export is under way. Try again.", advice=SAME_REQUEST_ID, retry_after=1)

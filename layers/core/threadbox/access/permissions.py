@@ -74,7 +74,9 @@ def scope_to_create_in(caller: Caller, group_id: str | None) -> Scope:
         [scope] = reached.values()
     elif reached:
         choices = ", ".join(f"{each.id} ({each.name})" for each in reached.values())
-        raise invalid("group_id", f"this agent is in several groups, so it must choose one: {choices}.")
+        raise invalid(
+            "group_id", "this agent is in several groups, so it must choose one.", advice=f"They are: {choices}."
+        )
     else:
         raise Refusal("forbidden", "This agent is restricted and has no group left. Ask its person to assign one.")
     require_write(caller, scope.id)

@@ -24,8 +24,10 @@ def count_request(tx: Transaction, token_id: str) -> None:
     rate = tx.get_or(RequestRate(token_id=token_id))
     if rate.minute == minute and rate.requests >= limits.REQUESTS_PER_MINUTE:
         seconds = 60 - tx.now.second
-        message = f"A token makes at most {limits.REQUESTS_PER_MINUTE:,} requests a minute. Wait {seconds} seconds."
-        raise Refusal("rate_limited", message, retry_after=seconds)
+        most = f"A token makes at most {limits.REQUESTS_PER_MINUTE:,} requests a minute."
+        raise Refusal(
+            "rate_limited", f"That is too much at once. Wait {seconds} seconds.", advice=most, retry_after=seconds
+        )
     if _fills_a_batch(minute, token_id):
         transact(partial(_report, token_id, minute))
 

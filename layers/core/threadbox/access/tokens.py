@@ -102,7 +102,8 @@ def _holder_of(tx: Transaction, token: Token) -> Caller | None:
 
 
 def _refusal() -> Refusal:
-    return Refusal("unauthenticated", "That credential is unknown, revoked or expired. Get a new one in Settings.")
+    unknown = "That credential is unknown, revoked or expired. Get a new one in Settings."
+    return Refusal("unauthenticated", "You have been signed out. Sign in again.", for_programs=unknown)
 
 
 def hashed(secret: str) -> str:

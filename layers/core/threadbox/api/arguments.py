@@ -8,10 +8,10 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 from pydantic.config import JsonDict
-from pydantic_core import ErrorDetails
 
+from threadbox.api.argument_problems import refusal_for
 from threadbox.common import ids, limits, names, text
-from threadbox.common.errors import Refusal, invalid
+from threadbox.common.errors import BadValue, invalid
 from threadbox.model.accounts import Caller
 from threadbox.model.record import Record, Value
 
@@ -35,29 +35,13 @@ class Arguments(Value):
         }
 
     @classmethod
-    def read(cls, given: Mapping[str, Any]) -> Self:
+    def read(cls, given: Mapping[str, Any], labels: Mapping[str, str] = {}) -> Self:
+        """`labels` are what the screen calls fields, where their names do not tell."""
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise cls._refusal(error.errors()[0]) from None
-
-    @classmethod
-    def _refusal(cls, error: ErrorDetails) -> Refusal:
-        field = text.cut(".".join(map(str, error["loc"])), limits.ID) or "arguments"
-        if error["type"] == "extra_forbidden":
-            known = ", ".join(each.alias or name for name, each in cls.model_fields.items())
-            return invalid(field, "unknown argument. Remove it" + (f"; known: {known}." if "." not in field else "."))
-        return invalid(
-            field, _PROBLEMS.get(error["type"]) or error["msg"].removeprefix("Value error, ").rstrip(".") + "."
-        )
-
-
-_PROBLEMS = {
-    "timezone_aware": "needs a time zone. Write it like 2030-01-31T09:00:00Z.",
-    "missing": "required. Add it.",
-    "string_unicode": "is not valid Unicode. Remove the lone surrogate.",
-    "model_type": "must be an object.",
-}
+            known = (each.alias or name for name, each in cls.model_fields.items())
+            raise refusal_for(error.errors()[0], known, labels) from None
 
 
 def _parse_list(value: Any) -> Any:
@@ -83,7 +67,7 @@ def _words(value: Any) -> Any:
 
 def _utc(moment: datetime) -> datetime:
     if not 2000 <= moment.year < 9999:
-        raise ValueError("must be a time such as 2030-01-31T09:00:00Z")
+        raise BadValue("must be in a year from 2000 to 9998", advice="Write it like 2030-01-31T09:00:00Z.")
     return moment.astimezone(UTC)
 
 
@@ -101,7 +85,8 @@ def _not_blank(value: str) -> str:
 
 def _body(value: str) -> str:
     if len(value.encode()) > limits.BODY_BYTES:
-        raise Refusal("too_large", f"body: at most {limits.BODY_BYTES:,} bytes. Split it into several posts.", "body")
+        problem = f"can have at most {limits.BODY_BYTES:,} bytes. Split it into several posts."
+        raise invalid("body", problem, code="too_large")
     return value
 
 
@@ -162,5 +147,6 @@ class UpdateArguments(CommandArguments):
 
     def empties(self, field: str) -> bool:
         if field in self.clear and getattr(self, field) is not None:
-            raise invalid("clear", f"{field} is both set and cleared. Do one or the other.")
+            both = f"{field} is both set and cleared. Do one or the other."
+            raise invalid("clear", "a field cannot be both filled in and emptied.", for_programs=both)
         return field in self.clear

@@ -32,6 +32,12 @@ def sign_in_cookie(event: Event) -> str | None:
     return dict(cookie.strip().partition("=")[::2] for cookie in event.cookies).get(cookie_name(event))
 
 
+def is_from_a_browser(event: Event) -> bool:
+    """One whose cookie has expired sends none, and is known by a header that only browsers add."""
+    has_a_token = event.headers.get("authorization", "").strip().lower().startswith("bearer")
+    return not has_a_token and bool(sign_in_cookie(event) or "sec-fetch-site" in event.headers)
+
+
 def require_same_origin(event: Event, *, must_say_so: bool) -> None:
     """A page on another site gets nothing. A browser's write must also show where it comes from."""
     origin = event.headers.get("origin")
@@ -41,7 +47,9 @@ def require_same_origin(event: Event, *, must_say_so: bool) -> None:
         host = event.headers.get("host", "")
         same = origin.lower() in {base_url(event).lower(), f"http://{host}".lower(), f"https://{host}".lower()}
     if not same:
-        raise Refusal("forbidden", "This request does not come from Threadbox's own pages. Scripts use a bearer token.")
+        raise Refusal(
+            "forbidden", "This request does not come from Threadbox's own pages.", advice="Scripts use a bearer token."
+        )
 
 
 def authenticated_call(event: Event, *, at_mcp: bool = False) -> Call:
@@ -55,7 +63,7 @@ def authenticated_call(event: Event, *, at_mcp: bool = False) -> Call:
     if cookie:
         require_same_origin(event, must_say_so=event.http_method != "GET")
         return transact(partial(_call, event, cookie, ("browser",)))
-    raise Refusal("unauthenticated", "Sign in, or send the header Authorization: Bearer TOKEN.")
+    raise Refusal("unauthenticated", "Sign in first.", advice="A program sends the header Authorization: Bearer TOKEN.")
 
 
 def _call(event: Event, secret: str, kinds: tuple[TokenKind, ...], tx: Transaction) -> Call:

@@ -13,11 +13,11 @@ from urllib.parse import parse_qs
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from threadbox.api.credentials import authenticated_call
+from threadbox.api.credentials import authenticated_call, is_from_a_browser
 from threadbox.api.event import Event
 from threadbox.api.operation import Operation
 from threadbox.common import limits
-from threadbox.common.errors import Refusal, for_full_disk, invalid
+from threadbox.common.errors import SAME_REQUEST_ID, Refusal, for_full_disk, invalid
 from threadbox.common.logs import logger
 
 Response = dict[str, Any]
@@ -37,16 +37,16 @@ def response(status: int, body: str, media_type: str = "application/json", **hea
     return {"statusCode": status, "headers": all_headers, "body": body}
 
 
-def refused(refusal: Refusal) -> Response:
+def refused(refusal: Refusal, *, for_a_person: bool = False) -> Response:
     waiting = {"retry_after": str(refusal.retry_after)} if refusal.status in (429, 503) else {}
-    return response(refusal.status, json.dumps(refusal.as_json()), **waiting)
+    return response(refusal.status, json.dumps(refusal.as_json(for_a_person=for_a_person)), **waiting)
 
 
 def unexpected() -> Refusal:
     """Log the exception being handled, and say no more to the caller than what to do."""
     logger.exception("Unexpected error")
-    advice = "Threadbox failed. It is safe to try again with the same request_id."
-    return for_full_disk(sys.exception()) or Refusal("internal_error", advice)
+    failed = Refusal("internal_error", "Threadbox failed. It is safe to try again.", advice=SAME_REQUEST_ID)
+    return for_full_disk(sys.exception()) or failed
 
 
 def lambda_handler(respond: Callable[[Event], Response]) -> Handler:
@@ -56,10 +56,9 @@ def lambda_handler(respond: Callable[[Event], Response]) -> Handler:
         event, started = Event.of(raw_event), time.monotonic()
         try:
             answer = respond(event)
-        except Refusal as refusal:
-            answer = refused(refusal)
-        except Exception:
-            answer = refused(unexpected())
+        except Exception as error:
+            refusal = error if isinstance(error, Refusal) else unexpected()
+            answer = refused(refusal, for_a_person=is_from_a_browser(event))
         # The route's pattern and not the path, whose thread id starts with somebody's words.
         logger.info(
             "Request",
@@ -108,7 +107,7 @@ def _arguments(event: Event) -> dict[str, Any]:
             if arguments.get(name) in (None, ""):
                 arguments[name] = value
             elif value not in (None, "", arguments[name]):
-                raise invalid(name, "given twice, with different values. Give it once.")
+                raise invalid(name, "cannot be given twice, with different values. Give it once.")
     return arguments
 
 
@@ -116,7 +115,9 @@ def json_body(event: Event) -> dict[str, Any]:
     try:
         body = json.loads(body_bytes(event).strip() or b"{}")
     except (ValueError, RecursionError) as error:
-        raise invalid("body", f"the request is not valid JSON in UTF-8 ({error}).") from None
+        raise invalid(
+            "body", "the request cannot be read.", advice=f"It is not valid JSON in UTF-8 ({error})."
+        ) from None
     if not isinstance(body, dict):
-        raise invalid("body", "the request must be a JSON object of arguments.")
+        raise invalid("body", "the request cannot be read.", advice="It must be a JSON object of arguments.")
     return body

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from threadbox.api.arguments import PageArguments
 from threadbox.common import text
-from threadbox.common.errors import invalid
+from threadbox.common.errors import bad_cursor
 from threadbox.model.record import Record, Value
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class PageCursor(Value):
         try:
             return cls.model_validate_json(base64.urlsafe_b64decode(text + "=="))
         except ValueError:
-            raise invalid("cursor", "pass a cursor exactly as this list gave it, or leave it out.") from None
+            raise bad_cursor("pass a cursor exactly as this list gave it, or leave it out.") from None
 
 
 class After(PageCursor):

@@ -31,8 +31,9 @@ class Request:
     def receipt(self, call: Call) -> Receipt | None:
         receipt = call.tx.get(Receipt.at(self.receipt_id))
         if receipt and receipt.fingerprint != self.fingerprint:
-            message = "That request_id was already used for something else. Use a new one for a new action."
-            raise Refusal("request_id_reused", message, "request_id")
+            words = "An earlier try of this has arrived, and it said something else. Check it before you send again."
+            reused = "That request_id was already used for something else. Use a new one for a new action."
+            raise Refusal("request_id_reused", words, "request_id", for_programs=reused)
         return receipt
 
 

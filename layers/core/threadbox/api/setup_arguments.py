@@ -34,12 +34,18 @@ class SetupArguments(CommandArguments):
         kept = before.model_dump(exclude_defaults=True, exclude=set(self.clear)) if before else {}
         given = {name: value for name, value in self.settings.items() if value}
         reader = create_model("Given", __base__=Arguments, settings=(kind, ...))
-        after = cast("S", dict(reader.read({"settings": kept | given}))["settings"])
+        after = cast("S", dict(reader.read({"settings": kept | given}, setting_labels(kind)))["settings"])
         moved = any(name.endswith("url") and value != getattr(before, name, value) for name, value in after)
         if moved and (missing := sorted(kind.secret_names() & kept.keys() - given.keys())):
             # Otherwise whoever can change an address could have a secret that they never saw sent to it.
-            raise invalid(f"settings.{missing[0]}", "give it again when an address changes.")
+            field = f"settings.{missing[0]}"
+            raise invalid(field, "must be given again when an address changes.", label=setting_labels(kind)[field])
         return after
+
+
+def setting_labels(kind: type[Settings]) -> dict[str, str]:
+    """As the form in Settings has them."""
+    return {f"settings.{each.name}": f"“{each.title.replace(' id', ' ID')}”" for each in setting_views(kind, None)}
 
 
 class SettingView(Value):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pydantic import BaseModel
 
-from threadbox.common.errors import Refusal
+from threadbox.common.errors import invalid
 
 
 def weight(value: BaseModel, *, as_stored: bool = False) -> int:
@@ -16,6 +16,7 @@ def fit(values: Iterable[BaseModel], most_bytes: int) -> bool:
     return sum(weight(value, as_stored=True) for value in values) <= most_bytes
 
 
-def require_fits(values: Iterable[BaseModel], most_bytes: int, field: str, advice: str) -> None:
+def require_fits(values: Iterable[BaseModel], most_bytes: int, field: str, remedy: str) -> None:
     if not fit(values, most_bytes):
-        raise Refusal("too_large", f"{field}: more than {most_bytes:,} bytes as JSON. {advice}", field)
+        exactly = f"more than {most_bytes:,} bytes as JSON. {remedy}"
+        raise invalid(field, f"that is too long. {remedy}", for_programs=exactly, code="too_large")

@@ -32,7 +32,7 @@ def _attach_one(call: Call, scope_id: str, file_id: str, field: str) -> Attachme
     if file.deleted:
         raise invalid(field, "that file has been deleted. Upload it again.")
     if not file.scope_ids and not bucket.exists(file.object_name):
-        raise invalid(field, "that file's bytes have not arrived. PUT them to its upload_url first.")
+        raise invalid(field, "that file has not finished uploading.", advice="PUT its bytes to its upload_url first.")
     file.scope_ids = list(dict.fromkeys([*file.scope_ids, scope_id]))
     # Even unchanged, so that this and the clean-up of abandoned uploads cannot both win.
     call.tx.put(file)

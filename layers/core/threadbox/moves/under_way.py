@@ -44,7 +44,7 @@ def import_of(call: Call, archive_id: str) -> Import:
 def open_import(call: Call, archive_id: str) -> Import:
     deployment = call.tx.expect(Deployment.at())
     if not (deployment.importing and deployment.imported and deployment.imported.archive_id == archive_id):
-        raise not_found("import under way", "archive_id")
+        raise not_found("import under way", "archive_id", words="That import is not under way.")
     return deployment.imported
 
 

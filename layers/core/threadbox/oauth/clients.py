@@ -21,9 +21,11 @@ FROM_ONE_ADDRESS, FROM_ALL = 30, 300
 
 
 class Unacceptable(Exception):
-    def __init__(self, why: str, error: str = "invalid_client_metadata") -> None:
-        super().__init__(why)
-        self.error = error
+    """As with a refusal, the words are for everybody and the advice is for whoever wrote the app."""
+
+    def __init__(self, words: str, error: str = "invalid_client_metadata", *, advice: str = "") -> None:
+        super().__init__(f"{words} {advice}".rstrip())
+        self.words, self.error, self.advice = words, error, advice
 
 
 def _usable(uris: list[str]) -> list[str]:
@@ -54,7 +56,8 @@ class _Described(BaseModel):
             problem = problems.errors()[0]
             field = str(next(iter(problem["loc"]), "Its description"))
             error = "invalid_redirect_uri" if field == "redirect_uris" else "invalid_client_metadata"
-            raise Unacceptable(f"{field}: {problem['msg'].removeprefix('Value error, ')}.", error) from None
+            exactly = f"{field}: {problem['msg'].removeprefix('Value error, ')}."
+            raise Unacceptable("Its description is not valid.", error, advice=exactly) from None
 
     @property
     def name(self) -> str:
@@ -65,7 +68,10 @@ class _Described(BaseModel):
 def register(tx: Transaction, document: bytes, address: str) -> dict[str, Any]:
     described = _Described.read(document)
     if (method := described.token_endpoint_auth_method or "client_secret_basic") not in metadata.AUTH_METHODS:
-        raise Unacceptable(f"token_endpoint_auth_method: must be one of {', '.join(metadata.AUTH_METHODS)}.")
+        raise Unacceptable(
+            "It wants to prove itself in a way that Threadbox does not offer.",
+            advice=f"token_endpoint_auth_method: must be one of {', '.join(metadata.AUTH_METHODS)}.",
+        )
     _count(tx, ids.digest(address), FROM_ONE_ADDRESS)
     _count(tx, "all", FROM_ALL)
     secret = "" if method == "none" else secrets.token_hex(24)

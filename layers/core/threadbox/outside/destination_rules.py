@@ -42,7 +42,9 @@ def url_problem(url: str, *, allow_loopback: bool, hosts: Sequence[str] = ()) ->
         return "must be an https:// address in ASCII, with no spaces and no user name."
     literal = _address_in(host)
     if literal and literal.is_loopback:
-        return None if allow_loopback else "is on loopback. Give a public address, or start with --allow-loopback."
+        return (
+            None if allow_loopback else "cannot be on loopback. Give a public address, or start with --allow-loopback."
+        )
     if parts.scheme != "https":
         return "must start with https://."
     if hosts and (port not in (None, 443) or not any(fnmatchcase(host, pattern) for pattern in hosts)):

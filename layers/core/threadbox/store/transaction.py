@@ -11,7 +11,7 @@ from pynamodb.expressions.condition import Condition
 from pynamodb.transactions import TransactWrite
 
 from threadbox.common import clock, limits, sizes
-from threadbox.common.errors import Refusal
+from threadbox.common.errors import SAME_REQUEST_ID, Refusal
 from threadbox.model.record import Key, Record
 from threadbox.store.item import Item
 
@@ -139,4 +139,4 @@ def transact(step: Callable[[Transaction], T]) -> T:
         if time.monotonic() >= deadline:
             break
         time.sleep(random.uniform(0, min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS * 2 ** min(attempt, 10))))
-    raise Refusal("busy", "Too much is happening here at once. Try again with the same request_id.")
+    raise Refusal("busy", "Too much is happening here at once. Try again.", advice=SAME_REQUEST_ID)

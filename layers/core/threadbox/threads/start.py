@@ -43,7 +43,9 @@ def start_child(call: Call, parent: Head, place: Place, title: str, cause: Deleg
     depth = parent.parent.depth + 1 if parent.parent else 1
     if depth > limits.DEPTH:
         field = "thread_id" if delegated else "parent_post_id"
-        raise invalid(field, f"children nest at most {limits.DEPTH} deep. Start from a thread higher up.")
+        raise invalid(
+            field, f"subthreads and delegated work nest at most {limits.DEPTH} deep. Start from a thread higher up."
+        )
     child = start_thread(call, place, title)
     child.parent = Parent(
         thread_id=parent.thread_id,

@@ -96,7 +96,7 @@ def _fetch(provider: Provider | None, arrival: Arrival, message: Inbound, *, pat
         except Refusal as refusal:
             if refusal.code != "quota_exceeded":
                 raise
-            problem = refusal.message
+            problem = refusal.words
         except (Rejected, network.Barred) as error:
             problem = str(error)
         except (network.Unreached, network.Unanswered) as error:

@@ -27,7 +27,7 @@ class Webhook:
         try:
             return dict(read_json(self.body))
         except (*MALFORMED, RecursionError):
-            raise invalid("body", "the request must be a JSON object.") from None
+            raise invalid("body", "the request cannot be read.", advice="It must be a JSON object.") from None
 
 
 def read_json(body: bytes | str) -> Any:

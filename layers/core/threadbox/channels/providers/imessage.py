@@ -119,7 +119,7 @@ def _require_sent(answer: Answer) -> None:
     if answer.reply.status == 500 and answer.at("data", "error"):
         raise Rejected(_not_sent(answer.at("data", "error")))
     if answer.reply.status == 500 and (found := _NEVER_SENT.search(said)):
-        raise Rejected(f"BlueBubbles could not send it ({found[0]}). An admin can check the setting send_method.")
+        raise Rejected(f"BlueBubbles could not send it ({found[0]}). An admin can check “Send method” in Settings.")
     answer.require_ok("BlueBubbles", said)
 
 

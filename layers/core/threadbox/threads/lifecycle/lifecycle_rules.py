@@ -50,10 +50,9 @@ def close_refusal(head: Head, closer_id: str, waiting_on: Collection[str]) -> Cl
 
 def require_settled(head: Head, settled: bool, expected_version: int | None) -> None:
     if expected_version not in (None, head.lifecycle_version) or (head.settled is not None) != settled:
-        message = (
-            f"The thread is {'' if head.settled else 'not '}settled, at lifecycle_version {head.lifecycle_version}."
-        )
-        raise Refusal("version_conflict", f"{message} Read it again, then decide.", "expected_lifecycle_version")
+        words = f"The thread is {'' if head.settled else 'not '}settled. Read it again, then decide."
+        advice = f"It is at lifecycle_version {head.lifecycle_version}."
+        raise Refusal("version_conflict", words, "expected_lifecycle_version", advice=advice)
 
 
 def current_close(head: Head) -> Close | None:

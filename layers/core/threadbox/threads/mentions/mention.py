@@ -32,7 +32,9 @@ def mention(call: Call, head: Head, named: list[Named], kept: Sequence[Mentioned
             known[id] = Mentioned(**dict(found.participant), since=head.activities + 1)
         if id not in known or kind not in (None, known[id].kind):
             raise invalid(
-                f"mentions.{index}", "nobody with that id and kind can read this thread. See list_participants."
+                f"mentions.{index}",
+                "somebody who is mentioned cannot read this thread. Remove the mention.",
+                for_programs="nobody with that id and kind can read this thread. See list_participants.",
             )
         mentioned[id] = known[id]
         if known[id].kind == "human":

@@ -27,7 +27,7 @@ class CommentArguments(Arguments):
     @classmethod
     def _follows_its_line(cls, end_line: int, info: ValidationInfo) -> int:
         if end_line < (info.data.get("line") or end_line + 1):
-            raise ValueError("needs a line, and must not be before it")
+            raise ValueError("must come with a first line, and not be before it")
         return end_line
 
     def comment(self) -> Comment:

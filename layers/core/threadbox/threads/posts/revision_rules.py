@@ -11,8 +11,8 @@ def require_may_edit(caller: Caller, post: Post, expected_revision_id: str) -> N
     if post.author.id != caller.id:
         raise Refusal("forbidden", "Only its author can edit a post. Reply to it instead.", "post_id")
     if expected_revision_id != post.revision_id:
-        message = "The post has been edited since. Read it again, and edit from its current_revision_id."
-        raise Refusal("revision_conflict", message, "expected_revision_id")
+        words = "The post has been edited since. Read it again."
+        raise Refusal("revision_conflict", words, "expected_revision_id", advice="Edit from its current_revision_id.")
 
 
 def title_after_edit(head: Head, post: Post, body: str) -> str:

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from threadbox.api.arguments import NOT_FOR_MODELS, OBJECT, Arguments, Name
 from threadbox.common import limits
+from threadbox.common.errors import BadValue
 from threadbox.model.questions import ActionKind
 
 
@@ -16,11 +17,13 @@ def _storable(given: dict[str, Any]) -> dict[str, Any]:
         containers = [each.values() if isinstance(each, dict) else each for each in level]
         level = [value for each in containers for value in each if isinstance(value, dict | list)]
     if level:
-        raise ValueError(f"is nested more than {limits.ACTION_DEPTH} deep")
+        raise ValueError(f"cannot be nested more than {limits.ACTION_DEPTH} deep")
     try:
         json.dumps(given, ensure_ascii=False, allow_nan=False).encode()
     except ValueError:
-        raise ValueError("holds a lone surrogate, or a number that JSON cannot hold") from None
+        raise BadValue(
+            "cannot be stored as it is", advice="It holds a lone surrogate, or a number that JSON cannot hold."
+        ) from None
     return given
 
 

@@ -112,7 +112,7 @@ def _keyed(given: list[QuestionArguments]) -> list[QuestionArguments]:
         [each.action for each in asked if each.action], limits.ACTIONS_BYTES, "questions", "Ask in parts."
     )
     stored = [question for question, _ in approval_rules.as_stored(asked)]
-    sizes.require_fits(stored, limits.QUESTIONS_BYTES, "questions", "Put the background in body.")
+    sizes.require_fits(stored, limits.QUESTIONS_BYTES, "questions", "Put the background in the message's body.")
     return keyed
 
 

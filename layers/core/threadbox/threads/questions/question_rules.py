@@ -77,12 +77,16 @@ def needs_input(post: Post) -> bool:
 
 def require_may_ask(caller: Caller, asking_argument: str | None) -> None:
     if asking_argument and caller.agent is None:
-        raise invalid(asking_argument, "only an agent can ask its person for input. Send this with an agent's token.")
+        raise invalid(
+            asking_argument, "only an agent can ask its person for input.", advice="Send this with an agent's token."
+        )
 
 
 def require_asker(caller: Caller, post: Post) -> None:
     if caller.id != post.author.id:
-        raise Refusal("forbidden", "Only the agent that asked can keep asking. Use get_post to read it.", "post_id")
+        raise Refusal(
+            "forbidden", "Only the agent that asked can keep asking.", "post_id", advice="Use get_post to read it."
+        )
 
 
 def find_question(post: Post, key: str | None, field: str) -> Question:
@@ -92,7 +96,8 @@ def find_question(post: Post, key: str | None, field: str) -> Question:
         if question.key == key:
             return question
     keys = ", ".join(question.key for question in post.questions)
-    raise invalid(field, f"must be one of that post's questions: {keys}." if keys else "that post has no questions.")
+    exactly = f"must be one of that post's questions: {keys}." if keys else "that post has no questions."
+    raise invalid(field, "that post has no such question.", for_programs=exactly)
 
 
 def require_open(post: Post, key: str, field: str, now: datetime) -> None:
@@ -119,7 +124,11 @@ def check_pick(caller: Caller, post: Post, pick: Pick, field: str) -> Answer:
     labels = [option.label for option in question.options]
     chosen = {label_of(choice, labels) for choice in pick.choices}
     if None in chosen:
-        raise invalid(f"{field}.choices", f"must be among the options {labels}. Put your own words in text.")
+        raise invalid(
+            f"{field}.choices",
+            "that is not one of the options.",
+            advice=f"They are {labels}. Put your own words in text.",
+        )
     if len(chosen) > 1 and not question.multiple:
         raise invalid(f"{field}.choices", "this question takes one option.")
     words = pick.text if pick.text and pick.text.strip() else None
@@ -129,7 +138,7 @@ def check_pick(caller: Caller, post: Post, pick: Pick, field: str) -> Answer:
     if pick.edited_input is not None and not (question.action and question.action.editable):
         raise invalid(f"{field}.edited_input", "this agent cannot take a changed action. Deny it, and say what to do.")
     if pick.edited_input is not None and chosen != {approval_rules.ALLOW}:
-        raise invalid(f"{field}.edited_input", "goes only with the choice Allow.")
+        raise invalid(f"{field}.edited_input", "can go only with the choice Allow.")
     return Answer(
         post_id=post.post_id,
         key=question.key,
@@ -155,7 +164,7 @@ def keys_to_close(post: Post, key: str | None, now: datetime) -> list[str]:
         require_open(post, find_question(post, key, "key").key, "key", now)
         return [key]
     if not (post.questions or post.needs_human_input):
-        raise invalid("post_id", "that post asks for nothing. Give the id of the post with the question.")
+        raise invalid("post_id", "that post asks for nothing.", advice="Give the id of the post with the question.")
     expired = {question.key for question in overdue(post, now)}
     if not (keys := [key for key in open_keys(post) if key not in expired]):
         raise Refusal("question_closed", "That request has already ended. Nothing more is needed.", "post_id")

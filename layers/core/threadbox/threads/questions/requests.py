@@ -94,7 +94,9 @@ def check_picks(call: Call, head: Head, picks: list[Pick]) -> list[tuple[Post, A
         if any((answer.post_id, answer.key) == (other.post_id, other.key) for _, other in checked):
             raise invalid(f"answers.{index}", "that question is answered twice. Give one answer to each.")
         checked.append((post, answer))
-    sizes.require_fits([answer for _, answer in checked], limits.ANSWERS_BYTES, "answers", "Put long text in body.")
+    sizes.require_fits(
+        [answer for _, answer in checked], limits.ANSWERS_BYTES, "answers", "Put long text in the reply itself."
+    )
     return checked
 
 
@@ -103,7 +105,9 @@ def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Ans
     checked, collected = check_picks(call, head, picks), []
     for index, (post, given) in enumerate(checked):
         if not (given.choices or given.text):
-            raise invalid(f"answers.{index}", "needs choices, text or both.")
+            raise invalid(
+                f"answers.{index}", "an answer needs a choice, some words or both.", advice="Give choices or text."
+            )
         question_rules.require_open(post, given.key, f"answers.{index}", call.now)
         question = question_rules.find_question(post, given.key, f"answers.{index}")
         if not can_be_answered(call.tx, post, question):

@@ -26,7 +26,9 @@ def follow(
         call.tx.prefetch(*keys_for(pointer.thread_id))
         current = open_thread(call, pointer.thread_id, "task_id")
         if route.by == "task" and current.origin != route.pointer_id:
-            raise Refusal("forbidden", "That task's thread was started for another task. Use a new task_id.", "task_id")
+            raise Refusal(
+                "forbidden", "That task's thread was started for another task.", "task_id", advice="Use a new task_id."
+            )
         if routing_rules.joins(route, current):
             call.tx.rely_on(pointer)
             return current

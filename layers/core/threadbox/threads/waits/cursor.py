@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from threadbox.common import ids
-from threadbox.common.errors import invalid
+from threadbox.common.errors import bad_cursor
 from threadbox.model.activity import START, Position
 from threadbox.model.head import Head
 
@@ -30,10 +30,10 @@ class Cursor:
         match = _CURSOR.fullmatch(text)
         cursor = match and cls(match[1], Position(int(match[2]), int(match[3])), match[4] or "", int(match[5] or 0))
         if cursor is None or str(cursor) != text:
-            raise invalid("cursor", "pass a cursor exactly as an earlier result gave it, or leave it out.")
+            raise bad_cursor("pass a cursor exactly as an earlier result gave it, or leave it out.")
         return cursor
 
     def position_in(self, head: Head) -> Position:
         if self.thread_id != head.thread_id or self.position > head.end:
-            raise invalid("cursor", "it is not a place in this thread. Leave it out to start at what is unread.")
+            raise bad_cursor("it is not a place in this thread. Leave it out to start at what is unread.")
         return self.position

@@ -33,7 +33,11 @@ def set_work(tx: Transaction, head: Head, work: Work) -> None:
 def assign(call: Call, head: Head, agent_id: str) -> None:
     found = find_reader(call, head.scope_id, agent_id)
     if found is None or found.agent is None:
-        raise not_found("agent that can read this thread", "assignee")
+        raise not_found(
+            "agent that can read this thread",
+            "assignee",
+            words="That agent cannot read this thread, or is no longer there.",
+        )
     permissions.require_may_direct(call.caller, found, head.scope_id)
     assignee = Assignee(**dict(found.participant), person_id=found.person.person_id)
     if head.parent and head.parent.delegator and head.parent.delegator.person_id == call.caller.person.person_id:
@@ -47,7 +51,9 @@ def assign(call: Call, head: Head, agent_id: str) -> None:
 def unassign(call: Call, head: Head) -> None:
     if queue_rules.is_active(head.work):
         raise invalid(
-            "clear", "the thread has queued or running work. Call cancel_work first, or name another assignee."
+            "clear",
+            "the thread has queued or running work. Cancel it first, or choose another assignee.",
+            advice="See cancel_work.",
         )
     set_work(call.tx, head, Work(rounds=head.work.rounds))
 

@@ -42,7 +42,7 @@ def open_round(call: Call, round_id: str) -> Head:
     permissions.require_write(call.caller, head.scope_id)
     queue_rules.running_round(head.work, parsed[1], call.now)
     if head.work.assignee is None or head.work.assignee.id != call.caller.id:
-        raise Refusal("forbidden", "That round is another agent's. Use cancel_work to end it.", "round_id")
+        raise Refusal("forbidden", "That round is another agent's.", "round_id", advice="Use cancel_work to end it.")
     return head
 
 
