@@ -73,10 +73,11 @@ def _only_loopback():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Starting a real server or a browser takes seconds."""
     if deployed.folder_to_test():
         items[:] = filter(deployed.can_run_there, items)
+    items.sort(key=lambda item: not item.get_closest_marker("long"))
     for item in items:
+        # Starting a real server or a browser takes seconds.
         if {"server", "own_server", "browser"} & set(item.fixturenames):
             item.add_marker(pytest.mark.slow)
 

@@ -13,6 +13,7 @@ import truststore
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
+from threadbox_cli import waiting_times
 from threadbox_cli.client import Client
 
 NET_SECONDS = 120.0
@@ -23,7 +24,7 @@ INDEX_LAG_SECONDS = 1.0
 FIRST_PAUSE_SECONDS = 0.2
 LONGEST_PAUSE_SECONDS = 5.0
 LONGEST_RETRY_SECONDS = 120.0
-PING_SECONDS = 60.0
+PING_SECONDS = waiting_times.seconds("ping", 60)
 """API Gateway drops a connection after ten silent minutes, and some networks do much sooner."""
 AWAKE_CHECK_SECONDS = 5.0
 

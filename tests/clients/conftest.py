@@ -6,6 +6,7 @@ import pytest
 from tests.browser.conftest import browser, open_app  # noqa: F401
 from tests.clients.desk import Desk
 from tests.fakes.scripted_model import ScriptedModel
+from tests.support.network_between import NetworkBetween
 from tests.support.server import Server, shared_server, someone_new
 
 server, person = shared_server, someone_new
@@ -30,6 +31,12 @@ def desk(person, model):
     desk = Desk(person, model)
     yield desk
     desk.close()
+
+
+@pytest.fixture
+def network(server):
+    with NetworkBetween(server) as network:
+        yield network
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -113,6 +114,14 @@ def shell(command, **more):
     return Use(
         "exec_command", {"cmd": command, "sandbox_permissions": "require_escalated", "justification": "May I?"} | more
     )
+
+
+def pointers(script):
+    return re.findall(r"Call its wait_for_reply tool with (.*?) now", script.heard)
+
+
+def follow_the_pointer(script):
+    return Use("mcp__threadbox__wait_for_reply", dict(re.findall(r'(\w+) "(.*?)"', pointers(script)[-1])))
 
 
 def hears(script, words, seconds=60):

@@ -1,17 +1,19 @@
 """What holds for Claude Code and Codex alike."""
 
+import re
 import time
 from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.clients.desk import CLAUDE_ASKS, CODEX_ASKS, Desk, bash, hears, shell
+from tests.clients.desk import CLAUDE_ASKS, CODEX_ASKS, Desk, bash, follow_the_pointer, hears, shell
 from tests.fakes.scripted_model import Use
 from tests.support.actor import eventually
 from tests.support.browser import button, row
-from tests.support.laptop import ending_of, open_request, open_requests, post_saying
-from tests.support.screen import ENTER, ESCAPE
+from tests.support.laptop import ending_of, open_request, open_requests, post_saying, posts_in_the_inbox
+from tests.support.network_between import NetworkBetween
+from tests.support.screen import DOWN, ENTER, ESCAPE, UP
 
 
 class Client(NamedTuple):
@@ -32,6 +34,13 @@ class Client(NamedTuple):
 )
 def client(request):
     return request.param
+
+
+def try_the_dialog(screen):
+    """Down to its second choice and back, which only a dialog that is still open follows."""
+    for key, choice in [(DOWN, 2), (UP, 1)]:
+        screen.press(key)
+        eventually(lambda choice=choice: re.search(f"[❯›] {choice}[.]", screen.text))
 
 
 def test_from_an_empty_home_a_command_is_allowed_and_another_denied_on_a_phone(desk, model, client, open_app):
@@ -74,15 +83,20 @@ def test_the_dialog_stays_usable_and_its_answer_withdraws_the_request(desk, mode
 
 def test_what_the_terminal_answers_within_the_grace_period_never_arrives(desk, model, client):
     desk.connect(client.name, "--grace", 6)
-    screen = client.start(desk, model.script("Build it", client.run("touch built"), "It is built."))
+    script = model.script("Build it", client.run("touch built"), "It is built.", client.run("touch later"))
+    screen = client.start(desk, script)
     screen.shows(client.asks)
-    time.sleep(1)
+    try_the_dialog(screen)
     screen.press(ENTER)
     screen.shows("It is built.")
 
-    time.sleep(7)
+    started = time.monotonic()
+    screen.say("Go on")
+    later = open_request(desk.person)
 
-    assert desk.person.rows() == []
+    assert time.monotonic() - started >= 6
+    assert "touch later" in later["questions"][0]["action"]["input"]["command"]
+    assert [each["post_id"] for each in posts_in_the_inbox(desk.person)] == [later["post_id"]]
 
 
 def test_escape_withdraws_the_request_and_a_reply_still_wakes_the_conversation(desk, model, client):
@@ -120,12 +134,18 @@ def test_five_conversations_stop_at_once_and_each_gets_its_own_answer(desk, mode
     assert (desk.repository / "log").read_text() == "ran\n"
 
 
+@pytest.fixture
+def own_network(own_server):
+    with NetworkBetween(own_server) as network:
+        yield network
+
+
 @pytest.mark.parametrize("trouble", ["stopped", "killed while it waits", "refusing the token"])
 def test_without_the_server_nothing_is_allowed_and_the_terminal_works(
-    desk_with_own_server, own_server, model, client, trouble
+    desk_with_own_server, own_server, own_network, model, client, trouble
 ):
     desk = desk_with_own_server
-    desk.connect(client.name, "--grace", 0)
+    desk.connect(client.name, "--grace", 0, through=own_network)
     if trouble == "stopped":
         own_server.kill()
     elif trouble == "refusing the token":
@@ -136,7 +156,13 @@ def test_without_the_server_nothing_is_allowed_and_the_terminal_works(
         open_request(desk.person)
         own_server.kill()
 
-    time.sleep(4)
+    if trouble == "refusing the token":
+        eventually(lambda: own_network.count("/messages") and not desk.processes("hooks claude "))
+    else:
+        asking = "/messages" if trouble == "stopped" else "/keep-asking"
+        tries = own_network.count(asking)
+        eventually(lambda: own_network.count(asking) >= tries + 3)
+    try_the_dialog(screen)
     assert (client.asks in screen.text, (desk.repository / "built").exists()) == (True, False)
     screen.press(ENTER)
 
@@ -146,12 +172,14 @@ def test_without_the_server_nothing_is_allowed_and_the_terminal_works(
 
 def test_asking_waiting_and_reading_need_no_permission_no_session_and_no_project(desk, model, client):
     desk.connect(client.name)
+    waking = [follow_the_pointer, "I woke."] if client.name == "claude" else ["I woke."]
     script = model.script(
         "Plan the release",
         client.tool("send_message", questions=[{"prompt": "Which day?", "options": ["Monday", "Friday"]}]),
         client.tool("wait_for_reply"),
         client.tool("search", query="release"),
         "So be it.",
+        *waking,
     )
     screen = client.start(desk, script)
     asked = open_request(desk.person)
@@ -161,10 +189,11 @@ def test_asking_waiting_and_reading_need_no_permission_no_session_and_no_project
     thread = desk.person.thread(asked)
     assert (thread["title"], thread["project"]["name"]) == ("Plan the release", "shop")
     assert '"choices":["Friday"]' in script.results[1].replace(" ", "")
-    # It has read that answer, so nothing wakes it.
+    # It has read that answer, so the first thing to wake it is a later reply.
     turns = len(script.requests)
-    time.sleep(3)
-    assert len(script.requests) == turns
+    desk.person.reply(asked, "One more thing")
+    post_saying(desk.person, "I woke.")
+    assert (len(script.requests), "One more thing" in script.heard) == (turns + len(waking), True)
 
 
 def test_always_allow_says_what_it_grants_and_the_client_keeps_the_rule(desk, model, client):
@@ -195,24 +224,24 @@ def test_doctor_finds_the_real_client_and_whether_its_hooks_will_run(desk, clien
     assert (checked.returncode, [line[:2] for line in checked.stdout.splitlines()]) == (0, ["ok"] * 5), checked.stdout
 
 
-def test_a_wait_that_was_interrupted_takes_no_reply(desk, model, client):
-    desk.connect(client.name)
+def test_a_wait_that_was_interrupted_takes_no_reply(desk, model, client, network):
+    desk.connect(client.name, through=network)
     question = {"prompt": "Which day?", "options": ["Monday", "Friday"]}
     script = model.script(
         "Plan the release", client.tool("send_message", questions=[question]), client.tool("wait_for_reply"), "I woke."
     )
     screen = client.start(desk, script)
     asked = open_request(desk.person)
-    eventually(lambda: script.results)
-    time.sleep(3)
+    [waiting_on] = eventually(lambda: list(network.sockets))
 
     screen.press(ESCAPE)
-    time.sleep(3)
+    eventually(lambda: waiting_on not in network.sockets)
     desk.person.answer(asked, "Friday")
 
     assert post_saying(desk.person, "I woke.")["thread_id"] == asked["thread_id"]
 
 
+@pytest.mark.long
 def test_one_wait_lasts_over_a_minute(desk, model, client):
     desk.connect(client.name)
     script = model.script("Ask", client.tool("send_message", body="Well?"), client.tool("wait_for_reply"), "So be it.")

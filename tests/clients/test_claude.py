@@ -6,20 +6,17 @@ import re
 import signal
 import time
 
-from tests.clients.desk import CLAUDE_ASKS, bash, hears
+from tests.clients.desk import CLAUDE_ASKS, bash, follow_the_pointer, hears, pointers
 from tests.fakes.scripted_model import Use
 from tests.support.actor import eventually
 from tests.support.laptop import ending_of, open_request, open_requests, post_saying
+from tests.support.network_between import OFTEN_PINGING
 from tests.support.screen import ENTER
+from tests.support.times import shortened
 
 
-def follow_the_pointer(script):
-    *_, pointer = re.findall(r"Call its wait_for_reply tool with (.*?) now", script.heard)
-    return Use("mcp__threadbox__wait_for_reply", dict(re.findall(r'(\w+) "(.*?)"', pointer)))
-
-
-def test_its_own_questions_are_answered_as_typed_questions(desk, model):
-    desk.connect("claude", "--grace", 0)
+def test_its_own_questions_are_answered_as_typed_questions(desk, model, network):
+    desk.connect("claude", "--grace", 0, through=network)
     options = [{"label": label, "description": f"About {label}"} for label in ("Red", "Green", "Blue")]
     questions = [
         {"question": "Which colours?", "header": "Colours", "options": options, "multiSelect": True},
@@ -33,9 +30,11 @@ def test_its_own_questions_are_answered_as_typed_questions(desk, model):
         ("Which first?", False, {"label": "Red", "detail": "About Red"}),
     ]
 
+    network.has_a_socket()
+    looks = network.count("/keep-asking")
     desk.person.answer(asked, "Red", "Blue", key="q1")
-    time.sleep(2)
-    assert script.results == []
+    # The hook learns of the first answer while the second question is open, and must go on waiting.
+    eventually(lambda: network.count("/keep-asking") > looks)
     desk.person.answer(asked, key="q2", text="Purple, actually")
 
     post_saying(desk.person, "Painted.")
@@ -90,14 +89,15 @@ def test_a_reply_to_a_finished_turn_gets_its_answer_in_the_thread(desk, model):
     assert script.heard.count("code word is") == 2, "it reached the model otherwise than as a tool's result"
 
 
-def test_only_a_turn_of_over_a_minute_is_reported_unasked(desk, model):
+def test_only_a_long_turn_is_reported_unasked(desk, model):
     desk.connect("claude")
-    script = model.script("Take your time", "That was quick.", bash("sleep 1; sleep 61"), "That took a while.")
+    desk.env |= shortened(long_turn=12)
+    script = model.script("Take your time", "That was quick.", bash("sleep 1; sleep 12"), "That took a while.")
     screen = desk.claude(script, "--allowedTools", "Bash")
     screen.shows("That was quick.")
     screen.say("Again, slowly")
 
-    reported = post_saying(desk.person, "That took a while.", seconds=120)
+    reported = post_saying(desk.person, "That took a while.")
 
     assert [post["body"] for post in desk.person.posts(reported)] == ["That took a while."]
     assert (desk.person.thread(reported)["title"], reported["outcome"]["failed"]) == ("Take your time", False)
@@ -106,7 +106,8 @@ def test_only_a_turn_of_over_a_minute_is_reported_unasked(desk, model):
 def test_after_clear_a_reply_wakes_no_other_conversation(desk, model):
     desk.connect("claude", "--grace", 0)
     old = model.script("The old task", bash("touch built"), "The old one is done.")
-    new = model.script("The new task", "The new one is done.")
+    hello = Use("mcp__threadbox__send_message", {"body": "From the new one"})
+    new = model.script("The new task", hello, "The new one is done.", follow_the_pointer, "I woke.")
     screen = desk.claude(old)
     desk.person.answer(open_request(desk.person), "Allow")
     finished = post_saying(desk.person, "The old one is done.")
@@ -116,10 +117,12 @@ def test_after_clear_a_reply_wakes_no_other_conversation(desk, model):
     screen.say(new.task)
     screen.shows("The new one is done.")
     desk.person.reply(finished, "Are you there?")
-    time.sleep(6)
+    desk.person.reply(post_saying(desk.person, "From the new one"), "A later reply")
 
-    assert (len(old.requests), len(new.requests), desk.person.section(finished)) == (2, 1, "sent")
-    assert len(desk.processes("claude-wake")) == 1
+    post_saying(desk.person, "I woke.")
+    eventually(lambda: len(desk.processes("claude-wake")) == 1)
+    assert (len(set(pointers(new))), "A later reply" in new.results[-1]) == (1, True)
+    assert (len(old.requests), len(new.requests), desk.person.section(finished)) == (2, 4, "sent")
 
 
 def test_killing_it_leaves_no_request_and_no_hook(desk, model):
@@ -153,13 +156,14 @@ def test_exiting_leaves_no_hook_and_resuming_picks_up_the_reply(desk, model):
 
 def test_a_request_ends_while_the_laptop_sleeps_and_is_made_again_when_it_wakes(desk, model):
     desk.connect("claude", "--grace", 0)
+    desk.env |= shortened(lease=10)
     desk.claude(model.script("Build it", bash("touch built"), "It is built."))
     before = open_request(desk.person)
 
     asleep = desk.processes()
     for pid in asleep:
         os.kill(pid, signal.SIGSTOP)
-    state, reason = ending_of(desk.person, before, seconds=150)
+    state, reason = ending_of(desk.person, before, seconds=40)
     for pid in asleep:
         os.kill(pid, signal.SIGCONT)
 
@@ -170,8 +174,9 @@ def test_a_request_ends_while_the_laptop_sleeps_and_is_made_again_when_it_wakes(
     eventually((desk.repository / "built").exists)
 
 
-def test_of_two_prompts_in_a_row_only_the_one_that_the_terminal_answered_goes(desk, model):
-    desk.connect("claude", "--grace", 0)
+def test_of_two_prompts_in_a_row_only_the_one_that_the_terminal_answered_goes(desk, model, network):
+    desk.connect("claude", "--grace", 0, through=network)
+    desk.env |= OFTEN_PINGING
     screen = desk.claude(model.script("Build it", [bash("touch one"), bash("touch two")], "Both are built."))
     first = open_request(desk.person)
     screen.shows(CLAUDE_ASKS)
@@ -180,7 +185,8 @@ def test_of_two_prompts_in_a_row_only_the_one_that_the_terminal_answered_goes(de
 
     assert ending_of(desk.person, first)[0] == "withdrawn"
     second = open_request(desk.person)
-    time.sleep(3)
+    # Its hook outlasts the moment between the two dialogs.
+    network.hears_pings(6)
     assert desk.person.question(second)["action"]["input"]["command"] == "touch two"
     desk.person.answer(second, "Allow")
     post_saying(desk.person, "Both are built.")
@@ -333,6 +339,7 @@ def test_with_hooks_off_nothing_arrives(desk, model):
     desk.connect("claude", "--grace", 0)
     desk.claude(model.script("Build it", bash("touch built")), THREADBOX_HOOKS="off").shows(CLAUDE_ASKS)
 
-    time.sleep(3)
+    # With hooks on, two would stay for as long as the dialog does.
+    eventually(lambda: not desk.processes("threadbox_cli.hooks"))
 
-    assert desk.person.rows() == []
+    assert desk.person.list_topics()["items"] == []

@@ -4,7 +4,6 @@ import json
 import re
 import shlex
 import subprocess
-import time
 
 from tests.clients.desk import bash, hears
 from tests.fakes.scripted_model import Use
@@ -13,6 +12,7 @@ from tests.support.laptop import ending_of, open_request, post_saying
 from tests.support.server import THREADBOX
 
 SEND = Use("mcp__threadbox__send_message", {"body": "Hello from the model"})
+PRINTED_HOOK = "threadbox hook"
 
 
 def printed_by(process):
@@ -97,31 +97,39 @@ def test_the_printed_hooks_let_it_exit(desk, model):
 
 def test_the_printed_hooks_wake_their_conversation_but_not_the_one_after_clear(desk, model):
     set_up_by_hand(desk)
-    old, new = model.script("Say hello", SEND, "Said.", "I woke up."), model.script("The new task", "Begun.")
+    old = model.script("Say hello", SEND, "Said.", "I woke up.")
+    new = model.script("The new task", "Begun.", "Nothing else.")
     screen = desk.claude(old)
     sent = post_saying(desk.person, "Hello from the model")
     desk.person.reply(sent, "The first reply")
     hears(old, "The first reply")
     screen.shows("I woke up.")
+    eventually(lambda: desk.processes(PRINTED_HOOK))
 
     screen.say("/clear")
     eventually(lambda: "I woke up." not in screen.text)
     screen.say(new.task)
     screen.shows("Begun.")
     desk.person.reply(sent, "The second reply")
-    time.sleep(6)
 
-    assert (len(old.requests), len(new.requests)) == (3, 1)
+    eventually(lambda: not desk.processes(PRINTED_HOOK))
+    screen.say("Anything else?")
+    hears(new, "Anything else?")
+    assert (len(old.requests), len(new.requests), "The second reply" in new.heard) == (3, 2, False)
 
 
 def test_installing_over_the_printed_hooks_wakes_once(desk, model):
     set_up_by_hand(desk)
     desk.connect("claude")
-    script = model.script("Say hello", SEND, "Said.", "I woke up.")
-    desk.claude(script).shows("Said.")
+    script = model.script("Say hello", SEND, "Said.", "I woke up.", "Nothing else.")
+    screen = desk.claude(script)
+    screen.shows("Said.")
 
     desk.person.reply(post_saying(desk.person, "Hello from the model"), "A reply")
 
     post_saying(desk.person, "I woke up.")
-    time.sleep(6)
-    assert len(script.requests) == 3
+    eventually(lambda: not desk.processes(PRINTED_HOOK))
+    screen.say("Anything else?")
+    hears(script, "Anything else?")
+    # Only the printed hook would quote the reply.
+    assert (len(script.requests), "A reply" in script.heard) == (4, False)

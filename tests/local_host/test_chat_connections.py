@@ -1,7 +1,6 @@
 """Telegram and Slack on a real server that has no public address."""
 
 import sqlite3
-import time
 from contextlib import closing
 
 import pytest
@@ -72,10 +71,11 @@ def test_slacks_messages_land_once_through_a_kill_a_dropped_connection_and_repea
 @pytest.mark.parametrize("name", ["telegram", "slack"])
 def test_nothing_is_acknowledged_until_it_is_stored(server, name):
     with paired(name, server.person) as chat, closing(sqlite3.connect(server.data / "threadbox.sqlite")) as disk:
-        time.sleep(1)
+        # What pairing left to do would otherwise be the write that meets the lock.
+        eventually(lambda: not disk.execute("SELECT id FROM records").fetchall())
         disk.execute("BEGIN IMMEDIATE")
         envelope_id = chat.offer(chat.webhook_for("Words 1"))
-        time.sleep(2)
+        eventually(lambda: "could not write to its data folder" in server.output)
         assert chat.unconfirmed if name == "telegram" else envelope_id not in chat.acknowledged
         server.kill()
         disk.rollback()

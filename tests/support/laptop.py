@@ -73,8 +73,9 @@ class Laptop:
         options = {"capture_output": True, "text": True, "timeout": 120, "cwd": self.repository}
         return subprocess.run([THREADBOX, *map(str, arguments)], env=self.signed_in | variables, **options)
 
-    def connect(self, client, *flags):
-        done = self.threadbox("connect", client, "--install", *flags)
+    def connect(self, client, *flags, through=None):
+        url = (through or self.person.place).url
+        done = self.threadbox("connect", client, "--install", *flags, THREADBOX_URL=url)
         assert done.returncode == 0, done.stderr
         return done.stdout
 

@@ -6,13 +6,18 @@ import threading
 from contextlib import suppress
 
 from tests.support.actor import eventually
+from tests.support.times import shortened
+
+OFTEN_PINGING = shortened(ping=0.5)
+"""A command's pings then show that time has passed for it, however busy the machine is."""
+_PING = b"\x89"
 
 
 class NetworkBetween:
     def __init__(self, server):
         self._server, self._listener = server, socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
-        self.paths, self.sockets = [], []
+        self.paths, self.sockets, self._requests_by_ping = [], [], []
         self.blocks_sockets = self.loses_nudges = False
         threading.Thread(target=self._accept, daemon=True).start()
 
@@ -26,6 +31,23 @@ class NetworkBetween:
     def has_a_socket(self):
         eventually(lambda: self.sockets)
 
+    def hears_pings(self, count):
+        before = len(self._requests_by_ping)
+        eventually(lambda: len(self._requests_by_ping) >= before + count)
+
+    def falls_quiet(self):
+        """Whether five pings come with no request between them, sooner than polling would slow down so far."""
+        before = len(self._requests_by_ping)
+        self.hears_pings(5)
+        while len(set(self._requests_by_ping[-5:])) > 1:
+            if len(self._requests_by_ping) > before + 12:
+                return False
+            self.hears_pings(1)
+        return True
+
+    def count(self, ending):
+        return sum(path.endswith(ending) for path in self.paths)
+
     def cut_sockets(self):
         while self.sockets:
             _end(self.sockets.pop())
@@ -36,16 +58,26 @@ class NetworkBetween:
                 threading.Thread(target=self._carry, args=(self._listener.accept()[0],), daemon=True).start()
 
     def _carry(self, near):
-        with near, suppress(OSError), socket.create_connection(("127.0.0.1", self._server.port)) as far:
-            threading.Thread(target=self._carry_back, args=(far, near), daemon=True).start()
-            try:
-                while sent := near.recv(65536):
-                    if self.blocks_sockets and b"upgrade: websocket" in sent.lower():
-                        return
-                    self.paths += [each.decode() for each in re.findall(rb"^(?:GET|POST) (/[^ ?]*)", sent)]
-                    far.sendall(sent)
-            finally:
-                _end(far)
+        with near, suppress(OSError):
+            # First, so that a request counts even if the server is down.
+            sent = self._take(near)
+            with socket.create_connection(("127.0.0.1", self._server.port)) as far:
+                threading.Thread(target=self._carry_back, args=(far, near), daemon=True).start()
+                try:
+                    while sent:
+                        far.sendall(sent)
+                        sent = self._take(near)
+                finally:
+                    _end(far)
+
+    def _take(self, near):
+        sent = near.recv(65536)
+        if self.blocks_sockets and b"upgrade: websocket" in sent.lower():
+            return b""
+        self.paths += [each.decode() for each in re.findall(rb"^(?:GET|POST) (/[^ ?]*)", sent)]
+        if near in self.sockets and sent.startswith(_PING):
+            self._requests_by_ping.append(len(self.paths))
+        return sent
 
     def _carry_back(self, far, near):
         with suppress(OSError):

@@ -14,7 +14,7 @@ from contextlib import suppress
 import pyte
 
 COLUMNS, LINES = 140, 50
-ENTER, ESCAPE = "\r", "\x1b"
+ENTER, ESCAPE, UP, DOWN = "\r", "\x1b", "\x1b[A", "\x1b[B"
 # Requests for newer keyboard modes, which pyte would print as text.
 _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>=][0-9;]*[a-z]|\x1b\[\?[0-9;]*(?:u|n|\$p)")
 

@@ -1,5 +1,8 @@
+from contextlib import closing
+
 import pytest
 
+from tests.support.installed_hooks import Hooks
 from tests.support.laptop import Laptop
 from tests.support.network_between import NetworkBetween
 from tests.support.server import Server, shared_server, someone_new
@@ -24,3 +27,9 @@ def laptop(person):
     laptop = Laptop(person)
     yield laptop
     laptop.close()
+
+
+@pytest.fixture
+def hooks(laptop):
+    with closing(Hooks(laptop)) as hooks:
+        yield hooks

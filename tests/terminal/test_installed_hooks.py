@@ -3,23 +3,17 @@
 import os
 import signal
 import subprocess
-import time
 from contextlib import closing
 
 import pytest
 
 from tests.support.actor import eventually
 from tests.support.installed_hooks import TOUCH, Hooks, output_of
-from tests.support.laptop import Laptop, ending_of, open_request, post_saying
+from tests.support.laptop import Laptop, ending_of, open_request, open_requests, post_saying
 from tests.support.mcp_client import connected
+from tests.support.times import shortened
 from threadbox_cli.hooks import tool_calls
 from threadbox_cli.hooks.conversation import project_of, title_of
-
-
-@pytest.fixture
-def hooks(laptop):
-    with closing(Hooks(laptop)) as hooks:
-        yield hooks
 
 
 @pytest.fixture
@@ -42,7 +36,7 @@ def test_an_answer_that_loses_to_the_terminal_allows_nothing_and_the_thread_says
 
 
 def test_the_end_of_an_allowed_call_does_not_withdraw_an_equal_one(hooks, person):
-    hooks.fire("PermissionRequest", **TOUCH)
+    waiting = hooks.fire("PermissionRequest", **TOUCH)
     first = open_request(person)
     second = hooks.fire("PermissionRequest", **TOUCH)
     person.answer(eventually(lambda: person.posts(first)[1:])[0], "Allow")
@@ -50,11 +44,13 @@ def test_the_end_of_an_allowed_call_does_not_withdraw_an_equal_one(hooks, person
 
     hooks.run("PostToolUse", **TOUCH)
     hooks.run("PostToolBatch", agent_id="a subagent")
-    time.sleep(1)
-    assert person.question(first)["state"] == "open"
+    person.answer(first, "Allow")
+    assert output_of(waiting)["decision"] == {"behavior": "allow"}
 
+    hooks.fire("PermissionRequest", **TOUCH)
+    third = open_request(person)
     hooks.run("PostToolBatch")
-    assert ending_of(person, first)[0] == "withdrawn"
+    assert ending_of(person, third)[0] == "withdrawn"
 
 
 def test_dismissing_leaves_it_to_the_terminal_and_words_alone_deny(hooks, person):
@@ -77,15 +73,24 @@ def test_a_deny_that_the_terminal_had_already_overruled_is_corrected_in_the_thre
     post_saying(person, "Your Deny came too late")
 
 
-def test_closing_the_thread_leaves_it_to_the_terminal_once_the_time_for_undo_has_passed(hooks, person):
-    waiting = hooks.fire("PermissionRequest", **TOUCH)
-    person.undo(person.close(asked := open_request(person)))
-    time.sleep(3)
-    assert person.question(asked)["state"] == "open"
+def test_closing_the_thread_leaves_it_to_the_terminal_once_the_time_for_undo_has_passed(laptop, person, network):
+    laptop.env |= shortened(undo=3)
+    with closing(Hooks(laptop)) as hooks:
+        laptop.connect("claude", through=network)
+        undone = hooks.fire("PermissionRequest", **TOUCH)
+        first = open_request(person)
+        network.has_a_socket()
+        looks, closure = network.count("/keep-asking"), person.close(first)
+        eventually(lambda: network.count("/keep-asking") > looks)
+        person.undo(closure)
+        closed = hooks.fire("PermissionRequest", session_id="two", **TOUCH)
+        [second] = eventually(lambda: [each for each in open_requests(person) if each["post_id"] != first["post_id"]])
 
-    person.close(asked)
+        person.close(second)
 
-    assert (output_of(waiting), ending_of(person, asked)[0]) == (None, "withdrawn")
+        assert (output_of(closed), ending_of(person, second)[0]) == (None, "withdrawn")
+        person.answer(first, "Allow")
+        assert output_of(undone)["decision"] == {"behavior": "allow"}
 
 
 def test_a_conversation_whose_thread_is_archived_goes_on_in_another(admins_hooks, own_server):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.actor import eventually
 from tests.support.laptop import open_request
-from tests.support.network_between import NetworkBetween
+from tests.support.network_between import OFTEN_PINGING, NetworkBetween
 from threadbox_cli import lookout as lookout_module
 from threadbox_cli.client import Client
 from threadbox_cli.lookout import Lookout
@@ -18,20 +18,12 @@ def agent(person):
 
 
 def through(network, agent):
-    return {"THREADBOX_URL": network.url, "actor": agent}
-
-
-def is_quiet(network):
-    time.sleep(1.5)
-    before = len(network.paths)
-    time.sleep(2)
-    return len(network.paths) == before
+    return {"THREADBOX_URL": network.url, "actor": agent, **OFTEN_PINGING}
 
 
 def test_ask_is_quiet_on_its_socket_and_misses_no_answer_given_while_that_is_down(server, person, agent, network):
     with server.running("ask", "Deploy?", "--option", "Yes", **through(network, agent)) as asking:
-        network.has_a_socket()
-        assert is_quiet(network)
+        assert network.falls_quiet()
 
         network.loses_nudges = True
         person.answer(open_request(person), "Yes")
@@ -62,8 +54,7 @@ def test_an_idle_worker_is_quiet_comes_back_after_a_restart_and_ends_when_revoke
         NetworkBetween(own_server) as network,
         own_server.running("work", "--", "echo", "Done", **through(network, agent)) as worker,
     ):
-        network.has_a_socket()
-        assert is_quiet(network)
+        assert network.falls_quiet()
 
         own_server.restart()
         task = person.assign(agent)

@@ -11,6 +11,7 @@ import pytest
 from tests.support.actor import eventually
 from tests.support.laptop import Laptop
 from tests.support.mcp_client import ERAS, connected, started
+from tests.support.network_between import OFTEN_PINGING
 from tests.support.server import THREADBOX
 
 
@@ -65,13 +66,10 @@ def test_with_a_persons_token_it_acts_as_their_agent_and_can_offer_five_tools(la
 @pytest.mark.parametrize("watched", ["thread_id", "agent_session", "cursor"])
 def test_a_wait_asks_nothing_while_nothing_happens(laptop, person, agent, network, watched):
     sent = agent.ask()
+    laptop.env |= OFTEN_PINGING
     with local_mcp(laptop, agent, url=network.url) as mcp:
         waiting = mcp.start("wait_for_reply", **{watched: sent[watched]})
-        network.has_a_socket()
-        time.sleep(1)
-        asked = len(network.paths)
-        time.sleep(2)
-        assert len(network.paths) == asked
+        assert network.falls_quiet()
 
         person.answer(sent, "Yes")
 
@@ -79,7 +77,7 @@ def test_a_wait_asks_nothing_while_nothing_happens(laptop, person, agent, networ
     eventually(lambda: person.section(sent) == "quiet")
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_wait_outlasts_the_servers_limit_and_shows_progress(laptop, person, agent):
     sent, progress = agent.ask(), []
 

@@ -1,7 +1,6 @@
 import json
 import os
 import signal
-import time
 
 import pytest
 
@@ -93,12 +92,14 @@ def test_long_output_and_stray_bytes_are_posted_whole(server, person, agent):
     assert "".join(post["body"] for post in person.posts(task)[1:]) == "é\0" * 50_000 + "\ufffd"
 
 
-def test_the_lease_is_kept_alive_and_cancel_stops_the_command(server, person, agent, tmp_path):
+def test_the_lease_is_kept_alive_and_cancel_stops_the_command(server, person, agent, other_agent, tmp_path):
     command, started, release = slow_command(tmp_path)
     with server.running("work", "--lease-seconds", "3", *command, actor=agent):
         task = person.assign(agent, "One")
         pid, round_id = started(), person.thread(task)["round_id"]
-        time.sleep(4.5)
+        neglected = person.assign(other_agent)
+        eventually(lambda: other_agent.claim(lease_seconds=4))
+        eventually(lambda: person.thread(neglected)["status"] == "queued")
         assert person.thread(task)["round_id"] == round_id
 
         person.cancel_work(thread_id=task["thread_id"])

@@ -8,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from threadbox_cli import waiting_times
 from threadbox_cli.hooks.connection import Connection, Json, Round
 
-LONG_TURN_SECONDS = 60
+LONG_TURN_SECONDS = waiting_times.seconds("long_turn", 60)
 KEPT_SECONDS = 30 * 86_400
 TITLE_LENGTH = 80
 _LONGEST_PROJECT = 120

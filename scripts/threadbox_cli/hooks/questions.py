@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import click
 
 from threadbox.common import ids
+from threadbox_cli import waiting_times
 from threadbox_cli.client import Client, Refused, Unreachable, persistently
 from threadbox_cli.hooks import prompts
 from threadbox_cli.hooks.connection import Json, Round
@@ -17,15 +18,15 @@ from threadbox_cli.hooks.conversation import Conversation
 from threadbox_cli.hooks.messages import send_message
 from threadbox_cli.lookout import Lookout
 
-LEASE_SECONDS = 60
-RENEWAL_SECONDS = 21.0
+LEASE_SECONDS = int(waiting_times.seconds("lease", 60))
+RENEWAL_SECONDS = LEASE_SECONDS / 3 + 1
 """Just over the third of a lease before which the server does not renew it."""
 RETRY_SECONDS = 1.0
 REQUEST_TIMEOUT_SECONDS = 8.0
 TICK_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 2.0
 WITHDRAWING_SECONDS = 3.0
-UNDO_SECONDS = 15.0
+UNDO_SECONDS = waiting_times.seconds("undo", 15)
 ANSWERED_IN_THE_TERMINAL = "It was answered in the terminal."
 CONVERSATION_ENDED = "The conversation has ended."
 TOO_LATE = "Your answer came too late and had no effect."
