@@ -44,7 +44,7 @@ def plan(text: str) -> tuple[Markup, bool]:
     """Rendered, and whether that shows every word. Markdown can hide some: in a link or after a fence."""
     if len(text) > limits.BODY_BYTES:
         return Markup(), False
-    rendered = markdown.render(text)
+    rendered = markdown.render(text, name_columns=True)
     written, shown = _ONLY_FORMATTING.sub(" ", text), unescape(_TAG.sub(" ", _WITHIN_WORDS.sub("", str(rendered))))
     return rendered, not Counter(_WORD.findall(written.replace("_", " "))) - Counter(
         _WORD.findall(shown.replace("_", " "))

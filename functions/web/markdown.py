@@ -1,7 +1,8 @@
 """A post's text as HTML. If formatting it would cost too much, it is shown as it was written."""
 
+import re
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import nh3
@@ -17,6 +18,8 @@ STEP = 12
 ROOM_PER_CHARACTER = 60
 LEAST_ROOM, MOST_ROOM = 20_000, 500_000
 MOST_DEPTH = 64
+SHORT_CELL = 20
+"""A table's cell of up to so many characters stays on one line."""
 
 _PLAIN_TAGS = {
     "Paragraph": "p",
@@ -34,6 +37,7 @@ _TASKS = {
     False: '<span class="task" role="img" aria-label="Not done"></span>',
 }
 _ALIGNMENTS = {"left", "center", "right"}
+_TAG = re.compile("<[^>]*>")
 _AS_WRITTEN = Markup(
     '<small>This is too much to format here, so it is shown as it was written.</small><p class="written">%s</p>'
 )
@@ -67,6 +71,7 @@ _CLEANER = nh3.Cleaner(
         "ol": {"start"},
         "span": {"role", "aria-label", "data-old", "data-new"},
         "div": {"data-path"},
+        "td": {"data-column"},
     },
     allowed_classes={
         "span": {*colouring.CLASSES, "task", "done", *diff_markup.CLASSES["span"]},
@@ -74,18 +79,19 @@ _CLEANER = nh3.Cleaner(
         "pre": {"mermaid"},
         "blockquote": {"callout", "note", "tip", "important", "warning", "caution"},
         "p": {"callout-title"},
-        "td": _ALIGNMENTS,
-        "th": _ALIGNMENTS,
+        "td": {*_ALIGNMENTS, "long"},
+        "th": {*_ALIGNMENTS, "long"},
     },
     url_schemes=links.SCHEMES,
     set_tag_attribute_values={"a": {"target": "_blank"}, "pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
 )
 
 
-def render(text: str) -> Markup:
+def render(text: str, *, name_columns: bool = False) -> Markup:
+    """With `name_columns` each cell carries its heading, for a table that may not scroll and is stacked instead."""
     page = allowance.current()
     room = max(LEAST_ROOM, min(ROOM_PER_CHARACTER * len(text), MOST_ROOM, page.room))
-    writer = _Writer(room, colouring.Colouring(page))
+    writer = _Writer(room, colouring.Colouring(page), name_columns)
     try:
         # A page that has no room left does not even read a post that could not fit.
         if len(text) > room:
@@ -108,13 +114,14 @@ class _Open:
 
 
 class _Writer:
-    def __init__(self, room: int, colours: colouring.Colouring) -> None:
+    def __init__(self, room: int, colours: colouring.Colouring, name_columns: bool) -> None:
         self.parts: list[str] = []
-        self.room, self._colours = room, colours
+        self.room, self._colours, self._name_columns = room, colours, name_columns
         self._open: list[_Open] = []
         self._language: str | None = None
         self._code: list[str] = []
         self._alignments: list[str] = []
+        self._headings: list[str] = []
         self._column: int | None = None
         self._links = 0
 
@@ -177,10 +184,9 @@ class _Writer:
         match tag:
             case "TableCell":
                 self._column = 0 if self._column is None else self._column + 1
-                name, side = "th" if self._open[-1].tag == "TableHead" else "td", self._alignments[self._column]
-                return f'<{name} class="{side}">' if side in _ALIGNMENTS else f"<{name}>", f"</{name}>"
+                return ("<th>", "</th>") if self._open[-1].tag == "TableHead" else ("<td>", "</td>")
             case "Table":
-                self._alignments = [each.lower() for each in detail]
+                self._alignments, self._headings = [each.lower() for each in detail], []
                 return "<table>", "</tbody></table>"
             case "TableHead":
                 return "<thead><tr>", "</tr></thead><tbody>"
@@ -204,12 +210,27 @@ class _Writer:
             self._links -= 1
             self._write(self._unsaid(ended) + ended.ending)
             return
+        if ended.tag == "TableCell":
+            self._describe_cell(ended.first_part, self._column or 0)
         if ended.tag in ("TableHead", "TableRow"):
             self._column = None
         if self._language is not None:
             self._code_block("".join(self._code), self._language.lower())
             self._language, self._code = None, []
         self._write(ended.ending if ended.ending in _INLINE_ENDS else ended.ending + "\n")
+
+    def _describe_cell(self, first_part: int, column: int) -> None:
+        """A stylesheet cannot tell a cell that needs room from one that does not."""
+        opening, words = self.parts[first_part - 1], unescape(_TAG.sub("", "".join(self.parts[first_part:])))
+        classes = [self._alignments[column]] if self._alignments[column] in _ALIGNMENTS else []
+        classes += ["long"] if len(words) > SHORT_CELL else []
+        attributes = f' class="{" ".join(classes)}"' if classes else ""
+        if opening == "<th>":
+            self._headings.append(words)
+        elif self._name_columns:
+            attributes += f' data-column="{escape(self._headings[column])}"'
+        self.room -= len(attributes)
+        self.parts[first_part - 1] = f"{opening[:-1]}{attributes}>"
 
     def _code_block(self, code: str, language: str) -> None:
         """Colours are bounded by time, and must not cost a post its formatting. Nor must a diff's markup."""

@@ -1,8 +1,10 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.fakes.channels import paired
+from tests.fakes.telegram import Telegram
 from tests.fakes.whatsapp import WhatsApp
 from tests.support.actor import eventually
 from tests.support.browser import button, post
@@ -32,6 +34,29 @@ def test_an_admin_sets_a_channel_up_pairs_it_and_turns_escalation_on(open_app, s
     server.person.update_profile(clear=["escalation"])
     server.person.unpair_channel(channel="whatsapp")
     server.person.remove_channel(channel="whatsapp")
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+def test_the_choice_of_every_request_holds_if_the_code_arrives_after_the_page_has_closed(
+    open_app, server, person, wanted
+):
+    with Telegram(server) as fake:
+        fake.set_up(server.person)
+        page = open_app(at="/app/settings")
+        button(page, "Pair Telegram").click()
+        dialog = page.get_by_role("dialog", name="Pair Telegram")
+        code = dialog.get_by_text(re.compile(r"^\w{5}-\w{5}$")).inner_text()
+        if not wanted:
+            with page.expect_response("**/pair"):
+                dialog.get_by_label("Send me every request here").click()
+        page.close()
+
+        fake.write(code)
+
+        eventually(lambda: fake.shown)
+        server.person.remove_channel(channel="telegram")
+    rule = person.get_profile()["escalation"]
+    assert (rule and (rule["after_minutes"], rule["channel"])) == ((0, "telegram") if wanted else None)
 
 
 def test_a_post_shows_its_delivery_as_it_changes(open_app, server, person, agent):

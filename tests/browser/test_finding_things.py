@@ -31,6 +31,34 @@ def test_a_search_in_open_leads_to_the_matches_in_closed(open_app, person, agent
     expect(titles(page)).to_have_text(["Rollback plan"])
 
 
+def test_a_search_leads_to_the_matches_in_the_other_tab_and_in_the_archive(open_app, server, person, agent):
+    agent.create_topic(body="The port is 8080", tags=["memory"])
+    server.person.set_archived(thread_id=agent.send_message(body="Old harbour")["thread_id"])
+    eventually(
+        lambda: person.search(query="8080")["items"] and person.search(query="harbour", archived="only")["items"]
+    )
+    page = open_app(at="/app/threads")
+
+    page.get_by_role("searchbox").fill("8080")
+    page.get_by_role("link", name="1 match in Memory").click()
+    expect(titles(page)).to_have_text(["The port is 8080"])
+
+    for path in ("/app/memory", "/app/search"):
+        page.goto(f"{server.url}{path}?q=harbour")
+        expect(page.get_by_role("heading", name="Nothing here matches")).to_be_visible()
+        page.get_by_role("link", name="1 match in the archive").click()
+        expect(titles(page)).to_have_text(["Old harbour"])
+
+
+def test_a_lock_shows_outside_settings_too(open_app, server, person):
+    server.person.set_account(person_id=person.id, locked=True)
+    page = open_app("phone")
+
+    page.get_by_role("link", name="An admin has locked your account").click()
+
+    expect(page.get_by_role("note")).to_contain_text("can still read and write")
+
+
 def test_deleting_an_earlier_file_keeps_the_page_and_the_focus(open_app, person, screen):
     for number in range(23):
         person.create_upload(name=f"{number}.txt", text="x")

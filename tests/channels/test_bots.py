@@ -45,6 +45,20 @@ def test_a_wrong_token_is_refused_at_once_and_pairing_offers_every_request(box, 
     assert person.question(asked)["chosen"] == ["No"]
 
 
+def test_a_code_carries_the_latest_choice_of_every_request(box, person):
+    with FAKES["telegram"](box) as chat:
+        chat.set_up(person)
+        code = person.pair_channel(channel="telegram")["code"]
+        assert person.pair_channel(channel="telegram", every_request=True, keep_code=True)["code"] is None
+        assert person.get_profile()["escalation"] is None
+
+        chat.write(code)
+
+        assert (person.get_profile()["escalation"]["after_minutes"], chat.shown[0].buttons) == (0, {})
+        with refused("validation_error"):
+            person.pair_channel(channel="telegram", keep_code=True)
+
+
 def test_a_tap_allows_and_its_message_then_says_so_and_has_no_buttons(person, agent, chat):
     asked = agent.ask_to_run("rm -rf <build> && echo *done*", subject="x" * 200)
     [request] = chat.shown

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from tests.support.actor import refused, thread_ids
 from tests.support.times import from_now, later
 
@@ -116,6 +118,25 @@ def test_a_snooze_can_be_moved_or_ended_and_spoils_no_undo(box, person, agent):
         assert (box.run_schedule(), person.rows()) == (0, [])
     person.snooze_thread(thread_id=sent["thread_id"])
     assert person.section(sent) == "new"
+
+
+def test_undo_brings_an_earlier_snooze_back_unless_it_would_have_ended(person, agent):
+    kept, asked, lapsed = threads = [agent.send_message(body="Hi")["thread_id"] for _ in range(3)]
+    earlier, first = {}, from_now(hours=1)
+    for each in threads:
+        person.mark_looked(thread_id=each)
+        assert person.snooze_thread(thread_id=each, until=first)["earlier_until"] is None
+        earlier[each] = person.snooze_thread(thread_id=each, until=from_now(days=1))["earlier_until"]
+    agent.ask(reply_to=agent.posts({"thread_id": asked})[0]["post_id"])
+
+    for each in (kept, asked):
+        person.snooze_thread(thread_id=each, undo=True, until=earlier[each])
+    with later(hours=2):
+        person.snooze_thread(thread_id=lapsed, undo=True, until=earlier[lapsed])
+
+    [row] = person.list_snoozes()["items"]
+    assert (row["thread_id"], datetime.fromisoformat(row["snoozed_until"])) == (kept, datetime.fromisoformat(first))
+    assert [(each["thread_id"], each["section"]) for each in person.rows()] == [(asked, "waiting"), (lapsed, "new")]
 
 
 def test_a_read_thread_returns_from_a_snooze_as_new_unless_the_snooze_is_undone(box, person, agent):

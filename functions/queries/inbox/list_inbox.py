@@ -1,21 +1,20 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from threadbox.api import paging
-from threadbox.api.arguments import WORDS, Id, Name, PageArguments, Query
 from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.api.paging import Page, PageCursor, SortKey
-from threadbox.common import limits, text
 from threadbox.common.errors import bad_cursor
 from threadbox.inbox import section_rules
 from threadbox.inbox.counts import tally_rules
 from threadbox.inbox.counts.read_counts import inbox_counts
 from threadbox.inbox.read_rows import InboxReading, flat_order
+from threadbox.inbox.row_arguments import RowArguments
 from threadbox.inbox.row_records import InboxEntry, Lane, Row, Section
 from threadbox.inbox.row_views import row_view
 from threadbox.model.head import CHAT
@@ -28,18 +27,9 @@ Order = Literal["sections", "newest", "oldest"]
 RUNNING = Source(key="running", name="Being answered", symbol="⏳")
 
 
-class ListInbox(PageArguments):
-    project: Name | None = Field(default=None, description="A name or an id.")
+class ListInbox(RowArguments):
     order: Order = "sections"
-    sources: Annotated[list[Id], Field(max_length=limits.PAGE), WORDS] | None = Field(
-        default=None, description="Only rows from these. Default: all."
-    )
-    running: bool | None = Field(default=None, description="Only rows being answered now, or only the others.")
-    query: Query | None = Field(default=None, description="Words in a row's title, preview, project or author.")
     section: Section | None = Field(default=None, description="Fill only this section. All six still have counts.")
-
-    def takes(self, lane: Lane) -> bool:
-        return (self.sources is None or lane.source in self.sources) and self.running in (None, lane.running)
 
 
 class InboxCursor(PageCursor):
@@ -102,9 +92,7 @@ class _Listing:
         return rows, last, sum(self.lanes[lane] for lane in lanes)
 
     def _matches(self, entry: InboxEntry) -> bool:
-        return not self.args.query or text.has_every_word(
-            section_rules.words(row_view(self.call, entry.row)), self.args.query
-        )
+        return self.args.finds(self.call, entry)
 
 
 @query("/api/inbox/threads", who="people")

@@ -27,13 +27,12 @@ def _switched_on(visit: Visit, hidden: list[str]) -> dict[str, Any]:
 def values(visit: Visit) -> dict[str, Any]:
     order, hidden = visit.one_of("order", "sections", "newest", "oldest", "snoozed"), visit.text("hide").split()
     paging = {"cursor": visit.text("cursor"), "limit": limits.PAGE if visit.text("cursor") else FIRST_ROWS}
+    wanted = {"project": visit.text("project"), "query": visit.text("q"), **paging, **_switched_on(visit, hidden)}
     if order == "snoozed":
-        inbox, snoozed = visit.ask(list_inbox, limit=1, section="stopped"), visit.ask(list_snoozes, **paging)
+        inbox, snoozed = visit.ask(list_inbox, limit=1, section="stopped"), visit.ask(list_snoozes, **wanted)
         sections = [{"key": order, "title": "Snoozed", "count": len(snoozed.items), **dict(snoozed)}]
     else:
-        inbox = visit.ask(
-            list_inbox, "project", order=order, query=visit.text("q"), **paging, **_switched_on(visit, hidden)
-        )
+        inbox = visit.ask(list_inbox, order=order, **wanted)
         sections = [dict(each) for each in inbox.sections] or [
             {"key": order, "title": f"{order.title()} first", **dict(inbox)}
         ]

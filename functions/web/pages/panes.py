@@ -1,15 +1,19 @@
 """The pages that are a list, alone or with a thread open beside it."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 from queries.threads.get_post import get_post
 from threadbox.api.http import Response
 from threadbox.model.head import MEMORY
 from web.pages import catalog_list, inbox_list, search_list, thread
 from web.pages.visit import Visit
 
-_LISTS = {
+_LISTS: dict[str, Callable[[Visit], dict[str, Any]]] = {
     "inbox": inbox_list.values,
-    "threads": catalog_list.threads,
-    "memory": catalog_list.memory,
+    "threads": partial(catalog_list.values, "threads"),
+    "memory": partial(catalog_list.values, "memory"),
     "search": search_list.values,
 }
 

@@ -21,6 +21,8 @@ import "./sending/marks.js";
 import "./sending/push-answers.js";
 import "./thread/looks.js";
 import "./lib/menus.js";
+import "./thread/parent-post.js";
+import "./review/pictures.js";
 import "./thread/post-menu.js";
 import "./thread/progress.js";
 import "./settings/push.js";

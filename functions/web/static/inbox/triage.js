@@ -1,12 +1,12 @@
 // Putting rows off: snooze, mark unread, and marking a topic read without opening it.
 
 import { define } from "../lib/actions.js";
-import { tab } from "../lib/address.js";
+import { parameters, tab } from "../lib/address.js";
 import { command } from "../lib/api.js";
 import { show } from "../lib/dialogs.js";
-import { announce, one } from "../lib/dom.js";
+import { announce, counted, one, when } from "../lib/dom.js";
 import { report } from "../lib/outcome.js";
-import { putBack, rowOf, takeOut } from "./rows.js";
+import { putBack, rowOf, takeOut, titleOf } from "./rows.js";
 import { stopSelecting, targets } from "./selection.js";
 import { leaveIfAmong } from "../thread/thread.js";
 import { long, onClock, whenClockShows } from "../lib/times.js";
@@ -39,7 +39,7 @@ async function forEachThread(ids, send, rollBack) {
     try {
       await send(id);
     } catch (error) {
-      rollBack(ids.slice(index));
+      rollBack?.(ids.slice(index));
       throw error;
     } finally {
       announce("acted", { movesRows: true });
@@ -47,9 +47,50 @@ async function forEachThread(ids, send, rollBack) {
   }
 }
 
-function snooze(ids, until) {
-  if (tab === "inbox") takeOut(ids);
-  return forEachThread(ids, (id) => command(`/api/inbox/threads/${id}/snooze`, { until }), putBack);
+// A thread that is open need not have a row.
+function nameOf(ids) {
+  const title = ids.length === 1 && (titleOf(ids[0]) ?? one(`.thread[data-thread="${CSS.escape(ids[0])}"] h2`)?.textContent);
+  return title ? `“${title}”` : counted(ids.length, "thread");
+}
+
+// The inbox lists either the snoozed rows or the others. A row that is taken out of one belongs in the other at once.
+const listsSnoozed = () => parameters().order === "snoozed";
+const takenOut = new Map();
+
+function showSnoozed(ids, snoozed) {
+  if (tab !== "inbox") return;
+  const belongs = snoozed === listsSnoozed();
+  for (const id of ids) {
+    if (belongs) takenOut.delete(id);
+    else takenOut.set(id, snoozed);
+  }
+  (belongs ? putBack : takeOut)(ids);
+}
+
+when("rows-shown", () => {
+  for (const [id, snoozed] of takenOut) if (snoozed === listsSnoozed()) showSnoozed([id], snoozed);
+});
+
+const sendSnooze = (id, body) => command(`/api/inbox/threads/${id}/snooze`, body);
+
+// Returns, by thread, until when it was snoozed before.
+async function snooze(ids, until) {
+  const earlier = new Map();
+  showSnoozed(ids, Boolean(until));
+  await forEachThread(ids, async (id) => earlier.set(id, (await sendSnooze(id, { until })).earlier_until), putBack);
+  return earlier;
+}
+
+async function undoSnooze(earlier, name) {
+  const times = new Set();
+  await forEachThread([...earlier.keys()], async (id) => {
+    const { until } = await sendSnooze(id, { undo: true, until: earlier.get(id) });
+    showSnoozed([id], Boolean(until));
+    times.add(until);
+  });
+  const [until] = times;
+  if (times.size > 1) report(`Took back the snooze of ${name}.`);
+  else report(until ? `Snoozed ${name} until ${long(new Date(until))}, as before.` : `Woke ${name}.`);
 }
 
 function showUnread(ids, unread) {
@@ -64,26 +105,29 @@ define({
   async "snooze-until"(control) {
     const until = control.elements ? whenClockShows(new Date(`${control.elements.until.value}Z`)) : UNTIL[control.value]();
     one("#snooze").close();
-    const ids = snoozing;
-    const sending = snooze(ids, until);
-    const withdrawUndo = offerUndo(async () => {
-      await sending;
-      putBack(ids);
-      await forEachThread(ids, (id) => command(`/api/inbox/threads/${id}/snooze`, { undo: true }), takeOut);
-      report("Woken.");
-    });
-    sending.catch(withdrawUndo);
+    const name = nameOf(snoozing);
+    const sending = snooze(snoozing, until);
+    sending.catch(offerUndo(async () => undoSnooze(await sending, name)));
     await sending;
-    report(`Snoozed until ${long(until)}.`, { undoable: true });
+    report(`Snoozed ${name} until ${long(until)}.`, { undoable: true });
   },
-  wake: (button) => snooze(targets(button), null),
-  "mark-unread"(element) {
+  async wake(button) {
+    const ids = targets(button);
+    const name = nameOf(ids);
+    noUndo(`To take back Wake now, snooze ${name} again.`);
+    await snooze(ids, null);
+    report(`Woke ${name}.`);
+  },
+  async "mark-unread"(element) {
     const ids = targets(element);
+    if (!ids.length) return;
+    const name = nameOf(ids);
     const read = ids.filter((id) => !rowOf(id)?.matches(".unread"));
     const rollBack = (left) => showUnread(left.filter((id) => read.includes(id)), false);
     showUnread(ids, true);
-    if (ids.length) noUndo("To take back Mark unread, open the thread.");
-    return forEachThread(ids, (id) => command(`/api/inbox/threads/${id}/unread`), rollBack);
+    noUndo(`To take back Mark unread, open ${name}.`);
+    await forEachThread(ids, (id) => command(`/api/inbox/threads/${id}/unread`), rollBack);
+    report(`Marked ${name} unread.`);
   },
   async "mark-topic-read"(button) {
     const [id] = targets(button);

@@ -9,6 +9,8 @@ export const topDialog = () => all("dialog[open]").at(-1);
 export function show(dialog) {
   one(".problem", dialog).textContent = "";
   dialog.showModal();
+  // The browser scrolls to what takes the focus, and if that is tall, past the heading.
+  dialog.scrollTop = 0;
   return dialog;
 }
 
@@ -29,12 +31,6 @@ export async function copy(text) {
 }
 
 define({
-  enlarge(button) {
-    const { src, alt } = one("img", button);
-    Object.assign(one("#picture img"), { src, alt });
-    one("#picture-title").textContent = alt;
-    show(one("#picture"));
-  },
   help: () => show(one("#help")),
   "dismiss-dialog": (button) => button.closest("dialog").close(),
   async copy(button) {

@@ -7,6 +7,20 @@ import { inTurn } from "./posts.js";
 import { openThread } from "./thread.js";
 
 let waiting;
+const shownSteps = new WeakMap();
+
+// The list scrolls only when another step is current, so the person can look through it meanwhile.
+function showCurrentStep() {
+  const list = one(".checklist");
+  const step = list && (one(".in_progress", list) ?? one("li:not(.completed)", list) ?? list.lastElementChild);
+  if (!step) return;
+  const place = `${step.offsetTop} ${step.textContent}`;
+  if (shownSteps.get(list) === place) return;
+  shownSteps.set(list, place);
+  list.scrollTop = step.offsetTop - Math.max(0, list.clientHeight - step.offsetHeight) / 2;
+}
+
+for (const change of ["opened", "posts-shown"]) when(change, showCurrentStep);
 
 when("looked", () => {
   const thread = openThread();
@@ -16,5 +30,6 @@ when("looked", () => {
     waiting = undefined;
     const fresh = await fragment(`/app/fragments/threads/${thread.dataset.thread}/work`);
     if (thread.isConnected) swapLiveParts(fresh);
+    showCurrentStep();
   }).catch(() => {});
 });

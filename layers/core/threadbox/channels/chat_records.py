@@ -16,6 +16,8 @@ class PairingCode(Record):
     digest: str
     person_id: str
     expires_at: datetime
+    every_request: bool = False
+    """Whether its arrival also turns escalation on, with no delay, over its channel."""
 
     @staticmethod
     def at(digest: str) -> Key["PairingCode"]:

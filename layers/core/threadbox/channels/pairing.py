@@ -15,20 +15,27 @@ CODE_LIFETIME = timedelta(minutes=10)
 PRIVATE_ADDRESS = "private_address"
 
 
-def new_pairing_code(tx: Transaction, person: Person, channel: str) -> str:
+def new_pairing_code(tx: Transaction, person: Person, channel: str, *, every_request: bool) -> str:
     """It replaces their last one, so that asking for many makes none easier to guess."""
     code = ids.new_code()
     person.pairing_codes[channel] = digest = ids.digest(channel, ids.read_code(code))
     tx.put(person)
-    tx.put(PairingCode(digest=digest, person_id=person.person_id, expires_at=tx.now + CODE_LIFETIME))
+    expires_at = tx.now + CODE_LIFETIME
+    tx.put(PairingCode(digest=digest, person_id=person.person_id, expires_at=expires_at, every_request=every_request))
     return code
+
+
+def awaited_code(tx: Transaction, person: Person, channel: str) -> PairingCode | None:
+    code = tx.get(PairingCode.at(digest)) if (digest := person.pairing_codes.get(channel)) else None
+    return code if code and code.expires_at > tx.now else None
 
 
 def pair(tx: Transaction, provider: Provider, message: Inbound) -> Person | None:
     """If the message is a code that somebody is waiting with."""
     channel, address = provider.SOURCE.key, provider.direct_address(message)
-    if not message.proven or address is None or (person := _spend_code(tx, channel, message)) is None:
+    if not message.proven or address is None or (code := _spend_code(tx, channel, message)) is None:
         return None
+    person = tx.expect(Person.at(code.person_id))
     if (earlier := paired_with(tx, channel, message.sender)) and earlier is not person:
         unpair(tx, earlier, channel)
     before = person.pairings.get(channel)
@@ -48,7 +55,10 @@ def pair(tx: Transaction, provider: Provider, message: Inbound) -> Person | None
     if provider.IS_BRIDGE:
         tx.put(tx.get_or(CaughtUp(channel=channel, through=message.sent_at)))
     tx.put(person)
-    escalation_reviews.review(tx, person)
+    if code.every_request:
+        escalation_reviews.set_rule(tx, person, 0, channel)
+    else:
+        escalation_reviews.review(tx, person)
     return person
 
 
@@ -117,13 +127,13 @@ def hear_in(tx: Transaction, source: Source, person: Person, message: Inbound) -
     return chat
 
 
-def _spend_code(tx: Transaction, channel: str, message: Inbound) -> Person | None:
+def _spend_code(tx: Transaction, channel: str, message: Inbound) -> PairingCode | None:
     for typed in reply_parser.possible_codes(message):
         code = tx.get(PairingCode.at(ids.digest(channel, typed)))
         person = tx.expect(Person.at(code.person_id)) if code and code.expires_at > tx.now else None
         if code and person and not person.removed and person.pairing_codes.get(channel) == code.digest:
             del person.pairing_codes[channel]
-            return person
+            return code
     return None
 
 

@@ -8,6 +8,7 @@ from threadbox.model.head import Head
 from threadbox.store.transaction import Transaction
 from threadbox.threads import timers
 from threadbox.threads.read_state.reader_records import Reader
+from threadbox.threads.signals import hold_rules
 
 
 def snooze(tx: Transaction, head: Head, reader: Reader, until: datetime | None) -> None:
@@ -24,3 +25,11 @@ def wake(tx: Transaction, head: Head, reader: Reader) -> None:
         reader.marked_unread = True
     tx.rely_on(head)
     snooze(tx, head, reader, None)
+
+
+def undo_snooze(tx: Transaction, head: Head, reader: Reader, earlier_until: datetime | None) -> None:
+    """The earlier snooze comes back, unless its time or a new request would have ended it meanwhile."""
+    if earlier_until is None or (earlier_until > tx.now and hold_rules.snoozed_until(head, reader, tx.now)):
+        snooze(tx, head, reader, earlier_until)
+    else:
+        wake(tx, head, reader)
