@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from tests.browser.conftest import browser, open_app  # noqa: F401
+from tests.browser.conftest import browser, open_app, playwright  # noqa: F401
 from tests.clients.desk import Desk
 from tests.fakes.scripted_model import ScriptedModel
 from tests.support.network_between import NetworkBetween

@@ -3,10 +3,12 @@
 from typing import Any
 
 from queries.accounts.list_agents import list_agents
+from queries.groups.list_participants import list_participants
 from queries.inbox.list_inbox import RUNNING, list_inbox
 from queries.inbox.list_projects import list_projects
 from queries.inbox.list_snoozes import list_snoozes
 from threadbox.common import limits
+from threadbox.inbox.row_records import Row
 from web.pages.visit import Visit
 
 FIRST_ROWS = 10
@@ -22,6 +24,12 @@ def _switched_on(visit: Visit, hidden: list[str]) -> dict[str, Any]:
     if RUNNING.key in hidden:
         return {"sources": sources, "running": False}
     return {"sources": sources} if sources else {"running": True}
+
+
+def _gone(visit: Visit, rows: list[Row]) -> set[str]:
+    """Of the agents that these rows wait for."""
+    awaited = {agent_id for row in rows if row.sent for agent_id in row.sent.awaits}
+    return awaited and awaited - {each.id for each in visit.every(list_participants)}
 
 
 def values(visit: Visit) -> dict[str, Any]:
@@ -40,6 +48,7 @@ def values(visit: Visit) -> dict[str, Any]:
     return {
         "list_template": "lists/inbox.html",
         "sections": sections,
+        "gone": _gone(visit, [row for section in sections for row in section["items"]]),
         "sources": inbox.sources,
         "hidden": hidden,
         "order": order,
