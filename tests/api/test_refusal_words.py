@@ -34,7 +34,11 @@ def wordings(expression, assigned):
     """Every text that can end up in the expression, as far as its own file shows."""
     match expression:
         case ast.Constant(str(text)):
-            yield text
+            yield re.sub(r"{\w+(?::,)?}", "{}", text)
+        case ast.Dict(keys, values):
+            for key, value in zip(keys, values, strict=True):
+                # Without a key it is **dict.fromkeys(keys, words).
+                yield from wordings(value if key else getattr(value, "args", [value])[-1], assigned)
         case ast.JoinedStr(parts):
             yield "".join(part.value if isinstance(part, ast.Constant) else "{}" for part in parts)
             for part in parts:
@@ -46,6 +50,8 @@ def wordings(expression, assigned):
                 yield from wordings(value, others)
         case ast.Call(ast.Attribute(_, "isoformat")):
             yield "isoformat"
+        case ast.Call(ast.Attribute(ast.Name("provider_requests"), _)):
+            yield "A provider's answer"
         case ast.Subscript(value) | ast.Attribute(value):
             yield from wordings(value, assigned)
         case _:

@@ -35,7 +35,7 @@ def test_folding_a_group_clears_its_selection(open_app, person, agent, screen):
     expect(page.get_by_label("Select Back")).not_to_be_checked()
     button(page.locator("#selection"), "Close").click()
 
-    expect(page.locator("#outcome")).to_contain_text("Closed.")
+    expect(page.locator("#outcome")).to_contain_text("Closed “Front”.")
     assert [person.thread(each)["status"] for each in (front, back)] == ["closed", "idle"]
 
 

@@ -17,7 +17,6 @@ from tests.support.browser import (
     comment_on,
     holding,
     lose_answers,
-    open_thread,
     outcome,
     refuse,
     reply_box,
@@ -98,7 +97,9 @@ def test_dismiss_can_be_undone(open_app, person, agent):
 
 def test_a_refusal_is_named_on_every_page_and_its_words_come_back(open_app, person, agent):
     asked = agent.ask_to_run("make clean")
-    page = open_app(at=asked["url"], undo=LONG_UNDO)
+    # A request that outlives its page would get past the test's refusal.
+    dying = "addEventListener('pagehide', () => { window.fetch = () => new Promise(() => {}) })"
+    page = open_app(at=asked["url"], undo=LONG_UNDO, script=dying)
     refuse(page.context, "**/posts")
     page.get_by_label("Reason").fill("Not the cache")
     button(page.locator(".posts"), "Deny").click()
@@ -181,7 +182,7 @@ def test_a_reply_that_cannot_be_sent_holds_up_a_close_and_can_be_taken_back(open
     button(page, "Take back").click()
     page.context.unroute("**/posts")
 
-    open_thread(page, "Hello")
+    page.goto(sent["url"])
     expect(reply_box(page)).to_have_value("Friday")
     reply_box(page).fill("Monday")
     button(page, "Send").click()

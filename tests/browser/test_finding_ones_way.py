@@ -4,11 +4,10 @@ import re
 from base64 import b64encode
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.box import TEMPLATE
-from tests.support.browser import button, open_thread, post, reply_box, row, tap, titles, until
+from tests.support.browser import button, open_thread, post, refuse, reply_box, row, tap, titles, unsent, until
 
 
 def test_at_ten_to_two_tomorrow_morning_is_this_morning(open_app, person, agent):
@@ -60,53 +59,33 @@ def test_a_picture_can_be_enlarged(open_app, agent, screen):
     until(page, lambda: page.locator("#picture img").bounding_box()["height"] > 250)
 
 
-@pytest.mark.parametrize(
-    ("answer", "said"),
-    [
-        (
-            {"status": 403, "body": "<h1>Blocked</h1>"},
-            "Something between you and Threadbox refused this, with the status 403.",
-        ),
-        (
-            {
-                "status": 422,
-                "json": {
-                    "error": {
-                        "code": "validation_error",
-                        "field": "attachment_ids.0",
-                        "message": "attachment_ids.0: is not uploaded.",
-                    }
-                },
-            },
-            "Files: is not uploaded.",
-        ),
-        (
-            {
-                "status": 404,
-                "json": {
-                    "error": {
-                        "code": "not_found",
-                        "field": "thread_id",
-                        "message": "There is no such thread. Check thread_id.",
-                    }
-                },
-            },
-            "That thread is no longer there.",
-        ),
-    ],
-)
-def test_an_error_is_in_plain_words_and_goes_with_its_cause(open_app, agent, answer, said):
+def test_a_refusal_is_said_and_goes_with_its_cause(open_app, agent):
     page = open_app(at=agent.send_message(body="Hello")["url"])
-    page.route("**/posts", lambda route: route.fulfill(**answer))
+    refuse(page, "**/posts")
     reply_box(page).fill("Words")
 
     button(page, "Send").click()
-    expect(page.locator("#outcome span")).to_have_text(said)
+    expect(page.locator("#outcome span")).to_have_text("Not sent: Your reply in “Hello”. Not today.")
     page.unroute("**/posts")
     button(page, "Send").click()
 
     expect(page.locator(".post:not(.pending)")).to_have_count(2)
     assert page.locator("#outcome span").text_content() == ""
+
+
+def test_what_a_proxy_refuses_is_said_plainly_and_a_reply_waits_for_it_to_pass(open_app, agent):
+    page = open_app(at=agent.send_message(body="Hello")["url"])
+    page.route(re.compile("/(posts|unread)$"), lambda route: route.fulfill(status=403, body="<h1>Blocked</h1>"))
+    reply_box(page).fill("Words")
+
+    button(page, "Send").click()
+    expect(unsent(page)).to_contain_text("Not sent yet: Your reply in “Hello”")
+    page.locator("#thread-title").click()
+    page.keyboard.press("u")
+    expect(page.locator("#outcome span")).to_contain_text("Something between you and Threadbox refused this")
+    page.unroute_all()
+
+    expect(unsent(page)).to_have_count(0)
 
 
 def test_being_offline_covers_nothing(open_app, agent, screen):

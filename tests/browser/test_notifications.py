@@ -94,10 +94,11 @@ def test_an_answer_from_a_push_that_gets_no_reply_is_sent_by_the_next_page(open_
     device.page.goto("about:blank")
     sent = agent.ask()
     device.receive()
-    device.worker.evaluate("() => { self.fetch = () => Promise.reject(new TypeError()); }")
+    device.worker.evaluate("() => { self.working = fetch; self.fetch = () => Promise.reject(new TypeError()); }")
 
     device.tap("1")
     assert "Not sent yet" in eventually(device.alerts)[0]["body"]
+    device.worker.evaluate("() => { self.fetch = self.working; }")
     device.page.goto(f"{person.place.url}/app/memory")
 
     assert eventually(lambda: person.question(sent)["chosen"]) == ["No"]

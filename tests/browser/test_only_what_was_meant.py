@@ -52,7 +52,7 @@ def test_a_reason_does_not_go_with_allow_and_starts_no_round(open_app, person, a
     page.get_by_label("Reason").fill("Too risky")
     expect(button(page, "Deny with your reason")).to_be_visible()
 
-    button(page, "Allow").click()
+    button(page.locator(".posts"), "Allow").click()
 
     assert until(page, lambda: reason_given(agent, asked)) == [None]
     agent.finish(round)

@@ -19,8 +19,8 @@ def test_quiet_hours_of_no_length(open_app):
 
 def test_too_many_tags(open_app, agent):
     page = open_app(at=agent.send_message(body="Hello")["url"])
-    button(page, "More").click()
-    page.locator("#thread-menu").get_by_role("button", name="Details").click()
+    button(page, "Details").click()
+    page.locator("#thread-settings summary").click()
     page.get_by_label("Tags, with commas between").fill(", ".join(f"tag {number}" for number in range(21)))
 
     button(page.locator("#details"), "Save").click()

@@ -25,8 +25,8 @@ def test_a_subthread_of_a_long_post_opens_with_its_replies_in_view(open_app, age
     expect(page.get_by_role("group", name="Posts").get_by_text("My answer")).to_be_in_viewport()
 
     tap(page, button(quoted, "Show the whole post"))
-    agent.edit(parent, f"{LONG}\n\nOne more")
-    expect(quoted).to_contain_text("One more")
+    agent.reply(child, "One more")
+    expect(page.get_by_role("group", name="Posts")).to_contain_text("One more")
     tap(page, button(quoted, "Show less"))
     expect(quoted.get_by_text("Paragraph 0").first).to_be_in_viewport()
 

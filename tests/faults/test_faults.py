@@ -116,31 +116,32 @@ def a_cursor_skips_an_entry_of_the_mailbox(monkeypatch):
     monkeypatch.setattr(next_event, "Cursor", lambda *given: cursor(*given[:3], *[each + 1 for each in given[3:]]))
 
 
-# With the promise that each breaks, and the moves that can show it: the full mix would take minutes to.
+# With the promise that each breaks, the moves that can show it, and the first seed that does.
 PLANTED = {
-    receipts_are_not_kept: ("A write appears at most once", "send retry"),
-    a_lost_race_counts_as_committed: ("An acknowledged write appears", "reply"),
-    a_refusal_does_not_look_for_the_receipt: ("A refused write never appears", "send answer retry"),
-    a_resumed_close_ignores_what_has_changed: ("No old close ends resumed work", "close reply retry"),
-    the_sender_does_not_check_again: ("No cancelled signal is sent", "send answer see"),
-    the_projector_takes_doubled_records_for_old_ones: ("Projections equal their rebuild", "reply look"),
-    a_relay_is_sent_again_after_a_lost_answer: ("A post reaches a chat at most once", "message send"),
-    a_wait_takes_its_caller_for_granted: ("Input reaches a live wait or a worker", "wait"),
-    the_next_wait_confirms_nothing: ("Input that a live wait got starts no round", "wait"),
-    a_wait_authenticates_once: ("A revoked agent gets nothing", "revoke"),
-    a_departure_sets_no_timer: ("A revoked agent's questions end", "revoke"),
-    a_reader_that_fell_behind_gets_only_the_latest_change: ("A tab misses no change", "send"),
-    a_cursor_skips_an_entry_of_the_mailbox: ("An agent on a socket gets each reply once", "tell"),
+    receipts_are_not_kept: ("A write appears at most once", "send retry", 0),
+    a_lost_race_counts_as_committed: ("An acknowledged write appears", "reply", 0),
+    a_refusal_does_not_look_for_the_receipt: ("A refused write never appears", "send answer retry", 1),
+    a_resumed_close_ignores_what_has_changed: ("No old close ends resumed work", "close reply retry", 4),
+    the_sender_does_not_check_again: ("No cancelled signal is sent", "send answer see", 0),
+    the_projector_takes_doubled_records_for_old_ones: ("Projections equal their rebuild", "reply look", 0),
+    a_relay_is_sent_again_after_a_lost_answer: ("A post reaches a chat at most once", "message send", 5),
+    a_wait_takes_its_caller_for_granted: ("Input reaches a live wait or a worker", "wait", 0),
+    the_next_wait_confirms_nothing: ("Input that a live wait got starts no round", "wait", 0),
+    a_wait_authenticates_once: ("A revoked agent gets nothing", "revoke", 0),
+    a_departure_sets_no_timer: ("A revoked agent's questions end", "revoke", 0),
+    a_reader_that_fell_behind_gets_only_the_latest_change: ("A tab misses no change", "send", 0),
+    a_cursor_skips_an_entry_of_the_mailbox: ("An agent on a socket gets each reply once", "tell", 0),
 }
 
 
 @pytest.mark.parametrize("plant", PLANTED, ids=lambda plant: plant.__name__)
 def test_a_planted_fault_is_caught(box, monkeypatch, plant):
-    promise, moves = PLANTED[plant]
+    promise, moves, first_seed = PLANTED[plant]
     plant(monkeypatch)
 
     def search():
-        for seed in range(40):
+        # A change to the product can change what a seed does, and then a later one catches it.
+        for seed in range(first_seed, 40):
             with pytest.MonkeyPatch.context() as for_this_seed:
                 simulate(box, seed, 60, for_this_seed, dict.fromkeys(moves.split(), 1))
             box.start_anew()

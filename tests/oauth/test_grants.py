@@ -304,7 +304,7 @@ def test_a_metadata_document_must_be_its_own_and_is_fetched_only_for_a_person_th
 
         box.options["allow_loopback"], fetched = False, site.fetched
         box.restart()
-        assert ("is on loopback" in app.page().text, site.fetched) == (True, fetched)
+        assert ("cannot be on loopback" in app.page().text, site.fetched) == (True, fetched)
 
 
 def test_a_move_keeps_the_agent_and_the_app_can_connect_as_it_again(box, person, app, tmp_path):

@@ -68,7 +68,7 @@ def outcome(page):
 
 
 def unsent(page):
-    return page.get_by_role("list", name="Not sent").get_by_role("listitem")
+    return page.get_by_role("complementary", name="Not sent").get_by_role("listitem")
 
 
 def chosen(person, *asked):

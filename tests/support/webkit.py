@@ -81,6 +81,10 @@ def webkit(screen):
     options.binary_location = str(browser)
     options.add_argument("--automation")
     with _display() as display, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        # As it comes, the browser's toolbar keeps its window wider than a phone.
+        for version in ("3.0", "4.0"):
+            (styles := Path(home, f".config/gtk-{version}/gtk.css")).parent.mkdir(parents=True)
+            styles.write_text("* { padding: 0; margin: 0; min-width: 0; }")
         environment = {"PATH": os.environ["PATH"], "HOME": home, "DISPLAY": display, "LANG": "C.UTF-8"}
         # Given the driver's path, Selenium never starts its manager, which downloads drivers and sends statistics.
         with WebKitGTK(options, WebKitGTKService(driver_path, env=environment)) as driver:

@@ -112,7 +112,7 @@ when("opened", (thread) => {
 });
 
 let typingIn;
-when("posts-arriving", () => (typingIn = one(".own-words input:focus")));
+when("posts-arriving", () => (typingIn = one(".own-words > input:focus")));
 when("posts-shown", (thread) => {
   if (!draftOf(thread)) return;
   catchUp(thread);

@@ -22,7 +22,7 @@ export async function typingAhead(showEditor) {
 }
 
 // Whoever is writing goes on writing, even if their field has gone from under them. Only they can end that.
-const FIELDS = "textarea, .own-words input";
+const FIELDS = "textarea, .own-words > input";
 const ENDS_AFTER = 2000;
 let typedAt;
 

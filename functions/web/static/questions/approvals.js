@@ -48,7 +48,7 @@ function takeUp(approval) {
     showPick(approval, draft.content);
     showWords(approval, draft.content);
   });
-  one(".own-words input", approval).addEventListener("input", () => {
+  one(".own-words > input", approval).addEventListener("input", () => {
     readPicks(approval, draft);
     choose(approval, "Deny");
   });

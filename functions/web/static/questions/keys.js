@@ -20,12 +20,12 @@ export function pressNumber(number) {
   option?.click();
 }
 
-const hasAnAnswer = (card) => Boolean(one(":checked", card) || one(".own-words input", card).value.trim());
+const hasAnAnswer = (card) => Boolean(one(":checked", card) || one(".own-words > input", card).value.trim());
 
 // It moves on to the message's next question, and sends only once each of them has an answer.
 export function pressReturn(card) {
   const siblings = all(".question:enabled:not([data-answered])", card.closest(".post"));
   const next = [...siblings.slice(siblings.indexOf(card)), ...siblings].find((each) => !hasAnAnswer(each));
-  if (next) one(document.activeElement.type === "text" ? ".own-words input" : "input", next).focus();
+  if (next) one(document.activeElement.type === "text" ? ".own-words > input" : "input", next).focus();
   else one(".reply")?.requestSubmit();
 }

@@ -15,7 +15,7 @@ export function wasSent(thread, { post_id: post, key, text }) {
 export function showPick(card, content) {
   const answer = answerTo(card, content);
   for (const option of all(".option input", card)) option.checked = answer?.choices.includes(option.value) ?? false;
-  const words = one(".own-words input", card);
+  const words = one(".own-words > input", card);
   if (words.value.trim() !== (answer?.text ?? "").trim()) words.value = answer?.text ?? "";
 }
 
@@ -23,7 +23,7 @@ export const showPicks = (thread, content) => cards(thread, "enabled").forEach((
 
 export function readPicks(card, draft) {
   const choices = all(".option input:checked", card).map((option) => option.value);
-  const text = one(".own-words input", card).value;
+  const text = one(".own-words > input", card).value;
   const others = draft.content.answers.filter((answer) => !isOn(card.dataset)(answer));
   const answer = { post_id: card.dataset.post, key: card.dataset.key, choices, text };
   draft.change({ answers: choices.length || text.trim() ? [...others, answer] : others });

@@ -38,6 +38,6 @@ define({
   "fold-parent-post"() {
     const unfolding = button.ariaExpanded === "false";
     showFold(unfolding);
-    if (!unfolding) scrolling(scrollerOf(button.closest(".thread")), () => button.parentElement.scrollIntoView({ block: "nearest" }));
+    if (!unfolding) scrolling(scrollerOf(button.closest(".thread")), () => button.parentElement.scrollIntoView({ block: "start" }));
   },
 });

@@ -81,15 +81,17 @@ def _inbox_entry(tx: Transaction, person_id: str, head: Head) -> InboxEntry:
     sources = [head, inputs.reader, inputs.draft, *inputs.agent_readers]
     requests = [(request.seq, len(request.questions)) for request in inputs.requests]
     mentions = [mention.since for mention in inputs.mentions]
-    # Older releases stored buttons under a cut prompt. With this, such a row counts as behind and raises no alarm.
-    cut = [each.key for each in inputs.questions if len(each.prompt) > limits.PREVIEW]
+    # What older releases stored differently. With these, such a row counts as behind and raises no alarm.
+    newer = [each.key for each in inputs.questions if len(each.prompt) > limits.PREVIEW]
+    newer += row.sent.awaits if row and row.sent else []
+    newer += ["draft"] if row and row.question and row.question.has_draft else []
     return InboxEntry(
         of=inbox_of(inputs.person_id),
         thread_id=head.thread_id,
         scope_id=head.scope_id,
         project=head.project,
         source=head.source,
-        made_from=ids.digest([source.rev if source else 0 for source in sources], requests, mentions, *cut)[:16],
+        made_from=ids.digest([source.rev if source else 0 for source in sources], requests, mentions, *newer)[:16],
         row=row,
         tallies=tally_rules.in_inbox(inputs),
     )
