@@ -1359,7 +1359,7 @@ Resources:
   StartExport:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: commands.moves.start_export.handler
+      Handler: commands.export_import.start_export.handler
       Role: !GetAtt MoveRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/exports"}}
@@ -1367,7 +1367,7 @@ Resources:
   PauseForExport:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: commands.moves.pause_for_export.handler
+      Handler: commands.export_import.pause_for_export.handler
       Role: !GetAtt CommandRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/exports/{export_id}/pause"}}
@@ -1375,7 +1375,7 @@ Resources:
   ImportItems:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: commands.moves.import_items.handler
+      Handler: commands.export_import.import_items.handler
       Role: !GetAtt MoveRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/imports/{archive_id}/items"}}
@@ -1383,7 +1383,7 @@ Resources:
   ImportFile:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: commands.moves.import_file.handler
+      Handler: commands.export_import.import_file.handler
       Role: !GetAtt MoveRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/imports/{archive_id}/files/{file_id}"}}
@@ -1391,7 +1391,7 @@ Resources:
   ProjectImport:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: commands.moves.project_import.handler
+      Handler: commands.export_import.project_import.handler
       Role: !GetAtt CommandRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/imports/{archive_id}/project"}}
@@ -1399,7 +1399,7 @@ Resources:
   FinishImport:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: commands.moves.finish_import.handler
+      Handler: commands.export_import.finish_import.handler
       Role: !GetAtt MoveRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/imports/{archive_id}/finish"}}
@@ -1407,7 +1407,7 @@ Resources:
   ListExportItems:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: queries.moves.list_export_items.handler
+      Handler: queries.export_import.list_export_items.handler
       Role: !GetAtt MoveRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/exports/{export_id}/items"}}
@@ -1415,7 +1415,7 @@ Resources:
   ListExportFingerprints:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: queries.moves.list_export_fingerprints.handler
+      Handler: queries.export_import.list_export_fingerprints.handler
       Role: !GetAtt MoveRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/exports/{export_id}/fingerprints"}}
@@ -1423,7 +1423,7 @@ Resources:
   ReadExportItems:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: commands.moves.read_export_items.handler
+      Handler: commands.export_import.read_export_items.handler
       Role: !GetAtt MoveRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/exports/{export_id}/read"}}
@@ -1431,7 +1431,7 @@ Resources:
   GetImport:
     Type: AWS::Serverless::Function
     Properties:
-      Handler: queries.moves.get_import.handler
+      Handler: queries.export_import.get_import.handler
       Role: !GetAtt MoveRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/imports/{archive_id}"}}

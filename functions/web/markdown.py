@@ -8,7 +8,7 @@ from typing import Any
 import nh3
 from markupsafe import Markup
 
-from threadbox.common import shields
+from threadbox.common import literal_marks
 from threadbox.common.markdown_events import TooIntricate, events
 from web import allowance, colouring, links
 from web.review import diff_markup, diffs
@@ -137,19 +137,19 @@ class _Writer:
         elif kind in _EMPTY_TAGS:
             self._write(_EMPTY_TAGS[kind])
         elif self._language is not None:
-            self._code.append(shields.restored(detail))
+            self._code.append(literal_marks.restored(detail))
             self._spend(len(self._code[-1]))
         elif self._column is None:
             self._text(detail)
         else:
-            first, *others = shields.LINE_BREAK.split(detail)
+            first, *others = literal_marks.LINE_BREAK.split(detail)
             self._text(first)
             for line in others:
                 self._write("<br>")
                 self._text(line)
 
     def _text(self, shielded: str) -> None:
-        words = shields.restored(shielded)
+        words = literal_marks.restored(shielded)
         if self._links or not ("://" in words or "@" in words):
             self._write(escape(words, quote=False))
             return
@@ -164,8 +164,8 @@ class _Writer:
         if name := _PLAIN_TAGS.get(tag):
             opening, ending = f"<{name}>", f"</{name}>"
         elif tag in ("Link", "Image"):
-            address = ("mailto:" if detail["link_type"] == "Email" else "") + shields.restored(detail["dest_url"])
-            opening, ending = self._link(address, shields.restored(detail["title"]))
+            address = ("mailto:" if detail["link_type"] == "Email" else "") + literal_marks.restored(detail["dest_url"])
+            opening, ending = self._link(address, literal_marks.restored(detail["title"]))
         else:
             opening, ending = self._block(tag, detail)
         self._write(opening)
@@ -269,4 +269,4 @@ class _Writer:
 
 
 def _escaped(shielded: str) -> str:
-    return escape(shields.restored(shielded), quote=False)
+    return escape(literal_marks.restored(shielded), quote=False)

@@ -7,7 +7,7 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from threadbox.channels import registry
 from threadbox.channels.inbound.receive import receive
-from threadbox.channels.protocols.webhook import Webhook
+from threadbox.channels.webhook import Webhook
 from threadbox.store.transaction import transact
 
 

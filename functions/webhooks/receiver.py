@@ -5,8 +5,8 @@ from threadbox.api.http import Response, body_bytes, form_fields, lambda_handler
 from threadbox.channels import registry
 from threadbox.channels.inbound.new_address import tell_admins
 from threadbox.channels.inbound.receive import receive_update
-from threadbox.channels.protocols.webhook import Webhook
 from threadbox.channels.provider import Rejected
+from threadbox.channels.webhook import Webhook
 from threadbox.common import limits
 from threadbox.common.errors import Refusal, not_found
 from threadbox.outside import network

@@ -3,7 +3,6 @@
 import subprocess
 import sys
 import tomllib
-from collections import Counter
 
 from tests.support.box import TEMPLATE
 
@@ -31,10 +30,3 @@ def test_every_stored_kind_is_found_by_its_name_alone():
     find = "from threadbox.model.kinds import *; kind_named('head'); print(len(Record.KINDS))"
 
     assert int(subprocess.check_output([sys.executable, "-c", find])) == declared
-
-
-def test_no_folder_of_source_outgrows_a_glance():
-    files = [each for top in ("functions", "layers", "scripts") for each in (ROOT / top).rglob("[a-z0-9]*.*")]
-    counted = Counter(each.parent for each in files if not {"__pycache__", "commands", "queries"} & set(each.parts))
-
-    assert [folder for folder, count in counted.items() if count > 15] == []

@@ -7,7 +7,7 @@ from tests.support.actor import refused
 from tests.support.box import TEMPLATE
 from tests.support.times import later
 from threadbox.background.send_delivery import LEASE
-from threadbox.channels.providers.imessage import SEND_SECONDS, IMessage
+from threadbox.channels.providers.imessage.provider import SEND_SECONDS, IMessage
 from threadbox.outside import setups
 from threadbox.store.transaction import transact
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from threadbox.channels.protocols.mail_history import is_forward, new_words
-from threadbox.channels.protocols.mime import Mail
+from threadbox.channels.providers.mail.mime import Mail
+from threadbox.channels.providers.mail.quoted_history import is_forward, new_words
 
 WROTE = "On Fri, 25 Dec 2026 at 09:00, Ada <a@example.com> wrote:\n"
 QUOTE = f"{WROTE}> Deploy?\n>\n> 1. Yes\n> 2. No"

@@ -17,12 +17,12 @@ import click
 from pydantic import BaseModel, Field
 
 from threadbox import __version__
+from threadbox.export_import import move_rules
+from threadbox.export_import.archived_items import ArchivedItem
 from threadbox.model.accounts import Person
 from threadbox.model.files import File
 from threadbox.model.head import Head
 from threadbox.model.record import FORMAT, Record
-from threadbox.moves import move_rules
-from threadbox.moves.archived_items import ArchivedItem
 
 VERSION = 1
 MANIFEST, ITEMS, FILES = "manifest.json", "items.jsonl", "files/"

@@ -8,8 +8,8 @@ from typing import Any
 
 from threadbox.channels.chat_records import Connection
 from threadbox.channels.inbound.receive import receive_update
-from threadbox.channels.protocols.webhook import Webhook
 from threadbox.channels.provider import Provider
+from threadbox.channels.webhook import Webhook
 from threadbox.store.transaction import Transaction, transact
 
 

@@ -10,7 +10,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from threadbox.channels.inbound.receive import receive
 from threadbox.channels.provider import Rejected, Throttled
-from threadbox.channels.providers.slack import Slack
+from threadbox.channels.providers.slack.provider import Slack
 from threadbox.common import clock
 from threadbox.model.accounts import PEOPLE, Person
 from threadbox.outside import network

@@ -1,7 +1,7 @@
 """Telegram's long polling."""
 
-from threadbox.channels.protocols import telegram_updates
-from threadbox.channels.providers.telegram import TAKEN, Telegram
+from threadbox.channels.providers.telegram import telegram_updates
+from threadbox.channels.providers.telegram.provider import TAKEN, Telegram
 from threadbox.outside import network
 from threadbox_host.chats.reception import Reception
 

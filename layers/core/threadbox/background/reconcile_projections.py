@@ -6,6 +6,7 @@ from itertools import islice
 
 from threadbox.background.project_thread import project_thread
 from threadbox.background.withdraw_after_departure import withdraw_in
+from threadbox.export_import import mark_people
 from threadbox.inbox.counts import totals
 from threadbox.inbox.counts.count_records import Counts, Entry, Rebuilding, Reconciled
 from threadbox.inbox.counts.entries import Finding
@@ -13,7 +14,6 @@ from threadbox.inbox.row_records import is_an_inbox
 from threadbox.model.accounts import Person
 from threadbox.model.head import Head
 from threadbox.model.messages import Source
-from threadbox.moves import mark_people
 from threadbox.store import ranges
 from threadbox.store.import_check import is_importing
 from threadbox.store.transaction import Transaction, transact

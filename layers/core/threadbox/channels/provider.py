@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import ClassVar
 
 from threadbox.channels.outbound.message_parts import Limits
-from threadbox.channels.protocols.webhook import Webhook
+from threadbox.channels.webhook import Webhook
 from threadbox.model.files import Attachment
 from threadbox.model.messages import Address, Blocking, Inbound, Media, Outbound, Source, StatusReport
 from threadbox.outside import network

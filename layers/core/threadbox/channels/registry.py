@@ -1,4 +1,4 @@
-"""Every channel. A module under providers/ is one, and is imported when it is first needed."""
+"""Every channel. A folder under providers/ is one, and is imported when it is first needed."""
 
 import importlib
 import pkgutil
@@ -12,7 +12,7 @@ CHANNELS = tuple(module.name for module in pkgutil.iter_modules(providers.__path
 
 
 def kind_of(channel: str) -> type[Provider]:
-    kind: type[Provider] = importlib.import_module(f"{providers.__name__}.{channel}").PROVIDER
+    kind: type[Provider] = importlib.import_module(f"{providers.__name__}.{channel}.provider").PROVIDER
     return kind
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import pyromark
 from pyromark import Options
 
-from threadbox.common import shields
+from threadbox.common import literal_marks
 
 _PIECE = re.compile(r"\*+|\B_+|~+|`+|[\[<|\n]")
 _OPTIONS = Options.ENABLE_TABLES | Options.ENABLE_STRIKETHROUGH | Options.ENABLE_TASKLISTS | Options.ENABLE_GFM
@@ -25,7 +25,7 @@ def events(markdown: str, most_pieces: int) -> Iterator[Event]:
     """Lazily, so that a reader who stops does not pay for the rest. A piece is a run of marks, a line or a cell."""
     if len(markdown) > most_pieces and len(_PIECE.findall(markdown)) > most_pieces:
         raise TooIntricate
-    words, cells = shields.shielded(markdown)
+    words, cells = literal_marks.shielded(markdown)
     if cells > most_pieces:
         raise TooIntricate
     return _flattened(pyromark.events(words, options=_OPTIONS))

@@ -26,7 +26,7 @@ def removed(markdown: str) -> str:
 
 def _words(markdown: str) -> str:
     # Here, so that a cold start pays for the parser only if it meets a mark.
-    from threadbox.common import markdown_events, shields
+    from threadbox.common import literal_marks, markdown_events
 
     try:
         events = markdown_events.events(markdown, most_pieces=len(markdown))
@@ -37,7 +37,7 @@ def _words(markdown: str) -> str:
     in_row = False
     for kind, tag, detail in events:
         if kind in ("Text", "Code", "Html", "InlineHtml"):
-            parts.append(shields.LINE_BREAK.sub(" ", detail) if in_row and kind == "Text" else detail)
+            parts.append(literal_marks.LINE_BREAK.sub(" ", detail) if in_row and kind == "Text" else detail)
         elif tag == "TableCell":
             parts.append(" · " if kind == "Start" and in_row else "")
             in_row = True
@@ -49,4 +49,4 @@ def _words(markdown: str) -> str:
                 numbers = [*numbers, detail] if kind == "Start" else numbers[:-1]
             parts += ["\n"] if parts and not parts[-1].endswith(("\n", " ")) else []
             in_row = False
-    return shields.restored("".join(parts)).strip()
+    return literal_marks.restored("".join(parts)).strip()

@@ -118,10 +118,10 @@ def _line(line: str, style: Style) -> str:
 def _inline(words: str, style: Style) -> str:
     if not _MAY_BE_MARKUP.search(words):
         return words
-    from threadbox.common import shields
+    from threadbox.common import literal_marks
 
-    tokens = _parser().parseInline(shields.with_cjk_emphasis(words))[0].children or []
-    return "".join(_Inline(tokens, style).pieces()).replace(shields.NOTHING, "")
+    tokens = _parser().parseInline(literal_marks.with_cjk_emphasis(words))[0].children or []
+    return "".join(_Inline(tokens, style).pieces()).replace(literal_marks.NOTHING, "")
 
 
 class _Inline:

@@ -10,8 +10,8 @@ from threadbox.channels.chat_records import Chat, ChatMessage, Echo, Identity
 from threadbox.channels.delivery_records import Arrival, line_in
 from threadbox.channels.outbound import statuses
 from threadbox.channels.outbound.system_messages import say
-from threadbox.channels.protocols.webhook import Webhook
 from threadbox.channels.provider import Item, Provider
+from threadbox.channels.webhook import Webhook
 from threadbox.common import ids, limits
 from threadbox.common.errors import Refusal
 from threadbox.deliveries import lines

@@ -23,7 +23,7 @@ class _Outline(NamedTuple):
 def contained(markdown: str, prefix: str) -> str:
     """No fence stays open, HTML shows as text as it does in the app, and links' labels get the prefix."""
     # Here, so that no other query's cold start pays for it.
-    from threadbox.common.shields import label_key
+    from threadbox.common.literal_marks import label_key
 
     if (outline := _outline(markdown)) is None:
         return fenced(markdown)
@@ -62,10 +62,10 @@ def _outline(markdown: str) -> _Outline | None:
     """None if the text is too intricate to go through."""
     import pyromark
 
-    from threadbox.common import shields
+    from threadbox.common import literal_marks
 
     # A line that follows shows whether the last fence swallows it.
-    source = shields.without_html(markdown) + "\n\nnext"
+    source = literal_marks.without_html(markdown) + "\n\nnext"
     encoded = source.encode()
     line_ends = list(accumulate(len(line) + 1 for line in encoded.split(b"\n")))
     code_lines, open_fence = set[int](), ""
@@ -77,4 +77,4 @@ def _outline(markdown: str) -> _Outline | None:
             code_lines.update(range(bisect_right(line_ends, start), bisect_right(line_ends, end - 1) + 1))
             if end == len(encoded) and (fence := re.match(b"`+|~+", encoded[start:].lstrip())):
                 open_fence = fence[0].decode()
-    return _Outline(code_lines, set(map(shields.label_key, pyromark.reference_definitions(source))), open_fence)
+    return _Outline(code_lines, set(map(literal_marks.label_key, pyromark.reference_definitions(source))), open_fence)

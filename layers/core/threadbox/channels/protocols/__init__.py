@@ -1,1 +1,0 @@
-"""The signatures, tokens and formats that providers are built from."""
