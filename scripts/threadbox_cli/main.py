@@ -3,18 +3,18 @@
 import click
 
 from threadbox import __version__
+from threadbox_cli.commands.ask import ask
+from threadbox_cli.commands.connect import connect, disconnect
+from threadbox_cli.commands.export import export
+from threadbox_cli.commands.import_ import import_
+from threadbox_cli.commands.link import link
+from threadbox_cli.commands.mcp import mcp
+from threadbox_cli.commands.send import send
+from threadbox_cli.commands.serve import serve
+from threadbox_cli.commands.service import service
+from threadbox_cli.commands.work import work
 from threadbox_cli.hooks.printed.hook_command import hook
-from threadbox_cli.link import link
-from threadbox_cli.local_mcp.mcp_command import mcp
-from threadbox_cli.messages.ask import ask
-from threadbox_cli.messages.send import send
-from threadbox_cli.moves.export_command import export
-from threadbox_cli.moves.import_command import import_
-from threadbox_cli.serve import serve
-from threadbox_cli.setup.connect import connect, disconnect
-from threadbox_cli.setup.doctor import doctor
-from threadbox_cli.setup.service import service
-from threadbox_cli.worker.work import work
+from threadbox_cli.setup.checks import doctor
 
 
 @click.group(

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from botocore.exceptions import BotoCoreError, ClientError
 
-from threadbox_cli.client import Client
+from threadbox_cli.server.client import Client
 from threadbox_deploy import quotas, removal
 from threadbox_deploy.build import LAMBDA_PLATFORM, build
 from threadbox_deploy.emulator import Emulator

@@ -8,8 +8,8 @@ import click
 import httpx2
 from websockets.exceptions import WebSocketException
 
-from threadbox_cli.client import Client, persistently
-from threadbox_cli.lookout import open_socket
+from threadbox_cli.server.client import Client, persistently
+from threadbox_cli.server.lookout import open_socket
 
 PATIENCE_SECONDS = 240
 """A new stream can take minutes to reach its function."""

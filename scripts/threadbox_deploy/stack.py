@@ -10,7 +10,7 @@ import botocore.session
 import click
 from botocore.exceptions import BotoCoreError, ClientError
 
-from threadbox_cli.client import Client, Refused
+from threadbox_cli.server.client import Client, Refused
 from threadbox_deploy.tools import SAM, run
 from threadbox_host.data_folder import Credentials, DataFolder
 

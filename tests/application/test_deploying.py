@@ -12,7 +12,7 @@ from tests.support.box import TEMPLATE
 from tests.support.deployed import SETTING
 from tests.support.server import Server, environment
 from tests.support.terminal import run_in_box
-from threadbox_cli.client import Client
+from threadbox_cli.server.client import Client
 from threadbox_deploy import build, quotas, removal
 from threadbox_deploy.smoke_test import smoke_test
 from threadbox_deploy.stack import Stack

@@ -13,7 +13,7 @@ from tests.support.mcp_client import call_over_http
 from tests.support.sockets import BoxSocket
 from tests.support.waiting import pausing_for
 from threadbox.common import limits
-from threadbox_cli.lookout import WORK_NET_SECONDS
+from threadbox_cli.server.lookout import WORK_NET_SECONDS
 
 DAYS, PEOPLE = 30, 100_000
 PER_MILLION = {"write": 0.625, "read": 0.125, "invocation": 0.20, "api": 1.00, "sqs": 0.40}

@@ -6,9 +6,9 @@ import subprocess
 from functools import partial
 
 from tests.bench.timing import timed
-from threadbox_cli.hooks import connection as connections
-from threadbox_cli.hooks.connection import Connection
-from threadbox_cli.setup.clients import CLIENTS
+from threadbox_cli.clients.setup import CLIENTS
+from threadbox_cli.terminal import connection as connections
+from threadbox_cli.terminal.connection import Connection
 from threadbox_host.data_folder import write_privately
 
 AFTER_EACH_CALL = ("PostToolUse", "PostToolBatch")

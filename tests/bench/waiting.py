@@ -15,8 +15,8 @@ from tests.support.installed_hooks import TOUCH, Hooks
 from tests.support.laptop import Laptop, open_request
 from tests.support.mcp_client import connected, started
 from tests.support.server import THREADBOX, environment
-from threadbox_cli.client import Client
-from threadbox_cli.lookout import NET_SECONDS, Lookout
+from threadbox_cli.server.client import Client
+from threadbox_cli.server.lookout import NET_SECONDS, Lookout
 
 RUNS, WAITERS = 40, 300
 DRAWN_AT = """title => { window.drawn = new Promise((resolve) => {

@@ -12,7 +12,7 @@ from tests.support.box import Crash
 from tests.support.terminal import run_in_box
 from tests.support.times import from_now, later
 from threadbox.common import limits
-from threadbox_cli.client import Client
+from threadbox_cli.server.client import Client
 
 
 @pytest.fixture

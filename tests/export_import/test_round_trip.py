@@ -13,7 +13,7 @@ from tests.support.furnishing import every_answer, furnish
 from tests.support.server import Server
 from tests.support.terminal import run_in_box
 from tests.support.times import later
-from threadbox_cli.client import Client
+from threadbox_cli.server.client import Client
 
 
 @pytest.mark.slow

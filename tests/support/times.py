@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from threadbox.common import clock
-from threadbox_cli import waiting_times
+from threadbox_cli.machine import waiting_times
 
 
 def later(**duration):

@@ -12,8 +12,8 @@ from tests.support.installed_hooks import TOUCH, Hooks, output_of
 from tests.support.laptop import Laptop, ending_of, open_request, open_requests, post_saying
 from tests.support.mcp_client import connected
 from tests.support.times import shortened
-from threadbox_cli.hooks import tool_calls
-from threadbox_cli.hooks.conversation import project_of, title_of
+from threadbox_cli.terminal import tool_calls
+from threadbox_cli.terminal.conversation import project_of, title_of
 
 
 @pytest.fixture

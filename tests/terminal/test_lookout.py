@@ -7,9 +7,9 @@ import pytest
 from tests.support.actor import eventually
 from tests.support.laptop import open_request
 from tests.support.network_between import OFTEN_PINGING, NetworkBetween
-from threadbox_cli import lookout as lookout_module
-from threadbox_cli.client import Client
-from threadbox_cli.lookout import Lookout
+from threadbox_cli.server import lookout as lookout_module
+from threadbox_cli.server.client import Client
+from threadbox_cli.server.lookout import Lookout
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import random
 import pyte
 import pytest
 
-from threadbox_cli.printed_text import as_shown
+from threadbox_cli.machine.printed_text import as_shown
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,9 @@ import tomllib
 import click
 import pytest
 
-from threadbox_cli.setup import json_text
-from threadbox_cli.setup.entries import JsonHooks, JsonServer, TomlServer
-from threadbox_cli.setup.settings_files import SettingsFile
+from threadbox_cli.client_settings import json_text
+from threadbox_cli.client_settings.entries import JsonHooks, JsonServer, TomlServer
+from threadbox_cli.client_settings.settings_files import SettingsFile
 
 OURS = {"hooks": [{"type": "command", "command": "exec python -m threadbox_cli.hooks claude /é"}]}
 THEIRS = '{"hooks": [{"type": "command", "command": "say \\"// done\\""}]}'

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from threadbox.common import clock
-from threadbox_cli.client import Client
+from threadbox_cli.server.client import Client
 from threadbox_host.host import Host
 
 

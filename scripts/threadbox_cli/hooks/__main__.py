@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from threadbox_cli.hooks.connection import Connection, hooks_are_off
+from threadbox_cli.terminal.connection import Connection, hooks_are_off
 
 
 def main(job: str, folder: str) -> int:
@@ -25,11 +25,11 @@ def main(job: str, folder: str) -> int:
 def _handle(job: str, connection: Connection) -> int:
     event = json.loads(sys.stdin.buffer.read())
     if job == "claude-wake":
-        from threadbox_cli.hooks.claude.wake import wake_for_replies
+        from threadbox_cli.clients.claude.wake_hook import wake_for_replies
 
         return wake_for_replies(connection, event)
     if job == "codex-companion":
-        from threadbox_cli.hooks.codex.companion import accompany
+        from threadbox_cli.clients.codex.companion import accompany
 
         accompany(connection, event)
         return 0
@@ -39,9 +39,9 @@ def _handle(job: str, connection: Connection) -> int:
         remind(connection, event)
         return 0
     if job == "codex":
-        from threadbox_cli.hooks.codex.events import handle
+        from threadbox_cli.clients.codex.hooks import handle
     else:
-        from threadbox_cli.hooks.claude.events import handle
+        from threadbox_cli.clients.claude.hooks import handle
     if output := handle(connection, event):
         print(json.dumps({"hookSpecificOutput": {"hookEventName": event["hook_event_name"], **output}}))
     return 0

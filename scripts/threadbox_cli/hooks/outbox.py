@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from threadbox.common import limits, text
-from threadbox_cli.client import Client, Refused, persistently
-from threadbox_cli.hooks.connection import Connection, Json
-from threadbox_cli.hooks.conversation import Note, well_formed
-from threadbox_cli.hooks.messages import send_message
+from threadbox_cli.server.client import Client, Refused, persistently
+from threadbox_cli.terminal.connection import Connection, Json
+from threadbox_cli.terminal.conversation import Note, well_formed
+from threadbox_cli.terminal.messages import send_message
 
 PATIENCE_SECONDS = 86_400
 """After this the messages stay where they are, and go with the next one."""

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from threadbox_cli.hooks import prompts
-from threadbox_cli.hooks.connection import Connection, Json
-from threadbox_cli.hooks.conversation import Conversation, is_running
-from threadbox_cli.hooks.questions import ANSWERED_IN_THE_TERMINAL, CONVERSATION_ENDED, ask
+from threadbox_cli.asking import prompts
+from threadbox_cli.asking.request import ANSWERED_IN_THE_TERMINAL, CONVERSATION_ENDED, ask
+from threadbox_cli.terminal.connection import Connection, Json
+from threadbox_cli.terminal.conversation import Conversation, is_running
 
 LEAST_GRACE_SECONDS = 3
 """Time for a Codex companion that is only now starting to take the prompt over."""

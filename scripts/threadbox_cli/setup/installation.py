@@ -5,11 +5,11 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from threadbox_cli.client import Client, Refused
-from threadbox_cli.hooks import connection as connections
-from threadbox_cli.hooks.connection import Connection, Json
-from threadbox_cli.hooks.conversation import Note
-from threadbox_cli.setup.clients import ClientSetup
+from threadbox_cli.clients.setup import ClientSetup
+from threadbox_cli.server.client import Client, Refused
+from threadbox_cli.terminal import connection as connections
+from threadbox_cli.terminal.connection import Connection, Json
+from threadbox_cli.terminal.conversation import Note
 from threadbox_host.data_folder import write_privately
 
 FOUND = "found.json"

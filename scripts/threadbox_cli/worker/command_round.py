@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import IO
 
-from threadbox_cli.client import Client, persistently
-from threadbox_cli.hooks.connection import Json
-from threadbox_cli.post_text import earlier_posts, with_history
-from threadbox_cli.printed_text import as_shown
-from threadbox_cli.worker import processes
+from threadbox_cli.machine import processes
+from threadbox_cli.machine.printed_text import as_shown
+from threadbox_cli.server.client import Client, persistently
+from threadbox_cli.server.post_text import earlier_posts, with_history
+from threadbox_cli.terminal.connection import Json
 from threadbox_cli.worker.lease import Lease
 
 GRACE_SECONDS = 5.0

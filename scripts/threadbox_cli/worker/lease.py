@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 import click
 
 from threadbox.common import limits, text
-from threadbox_cli.client import Client, Refused, Unreachable, persistently
-from threadbox_cli.hooks.connection import Json
-from threadbox_cli.lookout import Lookout
+from threadbox_cli.server.client import Client, Refused, Unreachable, persistently
+from threadbox_cli.server.lookout import Lookout
+from threadbox_cli.terminal.connection import Json
 
 CHECK_SECONDS = 1.0
 QUICK_SECONDS = 0.5

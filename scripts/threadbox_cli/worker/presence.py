@@ -9,8 +9,8 @@ from functools import partial
 import click
 
 from threadbox.common import limits
-from threadbox_cli.client import Client, Refused, persistently
-from threadbox_cli.hooks.conversation import digest
+from threadbox_cli.server.client import Client, Refused, persistently
+from threadbox_cli.terminal.conversation import digest
 
 HEARTBEAT_SECONDS = 30
 MACHINE = socket.gethostname().removesuffix(".local")[: limits.NAME]

@@ -11,14 +11,14 @@ from typing import Any
 import click
 
 from threadbox.common import ids, text
-from threadbox_cli.client import Client, Refused, command_line, data_folder, data_option, persistently
-from threadbox_cli.hooks.claude.process import Process, is_attended
-from threadbox_cli.hooks.claude.wake import WAKE
-from threadbox_cli.hooks.connection import Connection, hooks_are_off
+from threadbox_cli.clients.claude.process import Process, is_attended
+from threadbox_cli.clients.claude.wake_hook import WAKE
+from threadbox_cli.clients.setup import CLIENTS
 from threadbox_cli.hooks.printed.watch_list import WatchList
-from threadbox_cli.lookout import Lookout
-from threadbox_cli.post_text import written
-from threadbox_cli.setup.clients import CLIENTS
+from threadbox_cli.server.client import Client, Refused, command_line, data_folder, data_option, persistently
+from threadbox_cli.server.lookout import Lookout
+from threadbox_cli.server.post_text import written
+from threadbox_cli.terminal.connection import Connection, hooks_are_off
 
 LONGEST_WAIT_SECONDS = 86_400
 TICK_SECONDS = 1.0

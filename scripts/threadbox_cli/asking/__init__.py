@@ -1,0 +1,1 @@
+"""Asking the person on a stopped client's behalf, for hooks and rounds alike."""

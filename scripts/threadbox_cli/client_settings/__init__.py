@@ -1,0 +1,1 @@
+"""Putting Threadbox's entries into a client's settings files, and taking them out again."""

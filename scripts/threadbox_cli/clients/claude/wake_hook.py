@@ -1,0 +1,46 @@
+"""Waking an idle Claude Code when there is a reply for it."""
+
+import sys
+import time
+
+from threadbox_cli.clients.claude.process import CLIENT, Process, is_attended
+from threadbox_cli.terminal.connection import Connection, Json, Round
+from threadbox_cli.terminal.conversation import Conversation
+
+WAKE = 2
+"""The exit code on which Claude Code starts a turn and shows the model standard error."""
+TICK_SECONDS = 0.25
+
+
+def wake_for_replies(connection: Connection, event: Json) -> int:
+    # `claude -p` would wait for this hook, and so never exit.
+    if not is_attended() or Round.current():
+        return 0
+    conversation = Conversation(connection, CLIENT, event)
+    process, replies = Process(conversation.id, connection.folder.parent), None
+    conversation.start_watching()
+
+    def is_wanted() -> bool:
+        return conversation.is_watched_here and not process.has_left
+
+    def is_idle() -> bool:
+        # Claude Code calls itself busy while a background subagent runs, and after Esc no hook says that it is not.
+        return process.status == "idle" or (process.status != "waiting" and not conversation.busy.read())
+
+    # The hook that marks the turn's start runs beside this one.
+    time.sleep(TICK_SECONDS)
+    while is_wanted():
+        if not (is_idle() and conversation.sessions()):
+            time.sleep(TICK_SECONDS)
+            continue
+        if replies is None:
+            from threadbox_cli.terminal.replies import Replies
+
+            replies = Replies(conversation)
+        news = replies.look(subagents_have_ended=process.status != "busy", within=TICK_SECONDS)
+        if news and is_idle() and is_wanted():
+            replies.expect_turn(news)
+            replies.pass_by(news)
+            print(news.pointer(), file=sys.stderr)
+            return WAKE
+    return 0

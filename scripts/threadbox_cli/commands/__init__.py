@@ -1,0 +1,1 @@
+"""Each subcommand: its flags, its output and its exit code."""

@@ -1,0 +1,44 @@
+"""threadbox send"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from threadbox_cli.commands.text_input import text_or_stdin
+from threadbox_cli.server.agents import acting_as, find_agent
+from threadbox_cli.server.client import Client, data_option
+
+
+@click.command()
+@click.argument("text", required=False)
+@click.option(
+    "--to", metavar="AGENT", help="The agent to work on it. Default, unless it may join a thread: your default agent."
+)
+@click.option("--as", "sender", metavar="NAME", help="Write to your inbox as the agent of this name, made if need be.")
+@click.option("--subject", help="A new thread's title. Default: the first line.")
+@click.option("--project", help="The project to list a new thread under.")
+@click.option("--thread", metavar="NAME", help="Join the open thread of this name, or start it.")
+@click.option("--reply-to", metavar="POST_ID", help="Post in that post's thread.")
+@click.option("--request-id", help="Running again with the same one sends nothing twice.")
+@click.option("--json", "as_json", is_flag=True, help="Print the whole result instead of the link.")
+@data_option
+def send(
+    text: str | None, to: str | None, sender: str | None, as_json: bool, data: Path | None, **routing: Any
+) -> None:
+    """Send TEXT, or standard input, and print its link.
+
+    \b
+      threadbox send "Why is the build slow?" --to claude
+      make test 2>&1 | threadbox send --as CI --thread "Nightly tests"
+    """
+    body, client = text_or_stdin(text), Client.configured(data)
+    if sender:
+        client = acting_as(client, sender, data)
+    assignee = find_agent(client, to) if to else None
+    # Joining a thread must not take it away from the agent that has it.
+    if not (to or routing["thread"] or routing["reply_to"]):
+        assignee = client.get("/api/profile")["default_agent_id"]
+    sent = client.command("/api/messages", body=body, assignee=assignee, **routing)
+    click.echo(json.dumps(sent, ensure_ascii=False, indent=2) if as_json else sent["url"])

@@ -1,0 +1,148 @@
+"""threadbox service"""
+
+import os
+import shlex
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from threadbox_cli.commands import work as worker
+from threadbox_cli.commands.serve import serve
+from threadbox_cli.server.client import Client, Unreachable, command_line, data_folder
+from threadbox_cli.setup.service_managers import SERVER, WORKER, Program, ServiceManager, for_this_system
+from threadbox_host.data_folder import DataFolder, FolderInUse, write_privately
+
+START_SECONDS = 60
+STOP_SECONDS = 10
+THREADBOX = [sys.executable, "-E", "-P", "-m", "threadbox_cli"]
+WORKERS_VARIABLES = ("PATH", "THREADBOX_URL", "THREADBOX_TOKEN", "THREADBOX_DATA", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+
+
+@click.group()
+def service() -> None:
+    """Keep the local server, and a worker, running across logins, by systemd or launchd."""
+
+
+@service.command(
+    params=[each for each in serve.params if each.name not in ("demo", "webhooks", "allow_loopback", "no_link")]
+)
+def install(data: Path | None, port: int, address: str, public_url: str | None, push_contact: str) -> None:
+    """Start the server now and at every login, with the options that serve takes."""
+    manager, folder = for_this_system(), data_folder(data)
+    options = {"--data": folder.path, "--port": port, "--host": address}
+    options |= {"--public-url": public_url, "--push-contact": push_contact}
+    words = [f"{name}={value}" for name, value in options.items() if value]
+    was_installed = manager.file.exists()
+    if was_installed:
+        _run(manager.stop, check=False)
+    _require_free(folder, within=STOP_SECONDS if was_installed else 0)
+    _start(manager, Program([*THREADBOX, "serve", "--no-link", *words]))
+    click.echo(f"Threadbox is running at {_url_once_started(manager, folder)}, and starts at every login.")
+    click.echo(f"{manager.after_logout}\nTo sign in, run: {command_line('link', data=data)}")
+
+
+class _AsTyped(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.obj = list(args)
+        return super().parse_args(ctx, args)
+
+
+@service.command(cls=_AsTyped, params=worker.work.params, context_settings=worker.work.context_settings)
+@click.pass_obj
+def install_worker(
+    typed: list[str], /, name: str | None, lease_seconds: int, data: Path | None, **options: Any
+) -> None:
+    """Start a worker now and at every login, in this folder, with the options that work takes."""
+    worker.checked(**options)
+    Client.configured(data).get("/api/profile")
+    if (manager := for_this_system(WORKER)).file.exists():
+        _run(manager.stop, check=False)
+    environment = {each: os.environ[each] for each in WORKERS_VARIABLES if os.environ.get(each)}
+    _start(manager, Program([*THREADBOX, "work", *typed], str(Path.cwd()), environment))
+    click.echo(f"The worker has started, and starts at every login. Its log: {manager.log}\n{manager.after_logout}")
+    click.echo("It has this terminal's PATH but not its API keys, so the agent needs a login that it has stored.")
+
+
+@service.command()
+def status() -> None:
+    """Say whether what is installed is running. Exits with 1 if it is not."""
+    if not (installed := _installed()):
+        raise click.ClickException(f"The service is not installed. Run {command_line('service', 'install')}")
+    for name, manager in installed.items():
+        state = _run(manager.is_running, check=False)
+        if state.returncode or manager.running_says not in state.stdout:
+            raise click.ClickException(f"The {name} is installed but not running. See its log: {manager.log}")
+        click.echo(f"The {name} is running, as {manager.file} describes. Its log: {manager.log}")
+
+
+@service.command()
+@click.option("--worker", "only_the_worker", is_flag=True, help="Remove only the worker.")
+def remove(only_the_worker: bool) -> None:
+    """Stop the service and the worker, and remove them. Your data stays."""
+    installed = {name: each for name, each in _installed().items() if name == "worker" or not only_the_worker}
+    if not installed:
+        click.echo(f"The {'worker' if only_the_worker else 'service'} is not installed.")
+    for name, manager in reversed(installed.items()):
+        _uninstall(manager)
+        click.echo(f"Stopped the {name} and removed {manager.file}. Your data stays.")
+
+
+def _installed() -> dict[str, ServiceManager]:
+    managers = {"service": for_this_system(SERVER), "worker": for_this_system(WORKER)}
+    return {name: manager for name, manager in managers.items() if manager.file.exists()}
+
+
+def _start(manager: ServiceManager, program: Program) -> None:
+    manager.file.parent.mkdir(parents=True, exist_ok=True)
+    # It may hold a token.
+    write_privately(manager.file, manager.definition(program))
+    try:
+        for step in manager.start:
+            _run(step)
+    except click.ClickException:
+        _uninstall(manager)
+        raise
+    click.echo(f"Changed:\n  {manager.file}")
+
+
+def _uninstall(manager: ServiceManager) -> None:
+    with suppress(click.ClickException):
+        _run(manager.stop)
+    manager.file.unlink()
+
+
+def _run(command: list[str], *, check: bool = True) -> subprocess.CompletedProcess[str]:
+    try:
+        done = subprocess.run(command, capture_output=True, text=True)
+    except FileNotFoundError:
+        raise click.ClickException(f"This system has no {command[0]}. Run threadbox serve another way.") from None
+    if check and done.returncode:
+        raise click.ClickException(f"{shlex.join(command)} failed: {done.stderr.strip()}")
+    return done
+
+
+def _require_free(folder: DataFolder, within: float) -> None:
+    deadline = time.monotonic() + within
+    while True:
+        try:
+            return folder.lock().close()
+        except FolderInUse as error:
+            if time.monotonic() >= deadline:
+                raise click.ClickException(str(error)) from None
+            time.sleep(0.2)
+
+
+def _url_once_started(manager: ServiceManager, folder: DataFolder) -> str:
+    deadline = time.monotonic() + START_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(Unreachable):
+            if local := folder.read_credentials():
+                Client.at(local.url, local.token).get("/api/profile")
+                return local.url
+        time.sleep(0.2)
+    raise click.ClickException(f"The service is installed, but the server does not answer. See its log: {manager.log}")

@@ -1,0 +1,1 @@
+"""Copying everything out of one Threadbox and into another."""

@@ -1,1 +1,0 @@
-"""Sending and asking from a shell."""

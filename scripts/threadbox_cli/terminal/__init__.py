@@ -1,0 +1,1 @@
+"""What the hooks of every client share about a conversation in the person's terminal."""

@@ -1,0 +1,83 @@
+"""What an agent is told at the start of a round."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from threadbox_cli.clients.driver import Attached
+from threadbox_cli.server import post_text
+from threadbox_cli.server.client import Client, persistently
+from threadbox_cli.terminal.connection import Json
+from threadbox_cli.worker.thread_folder import Facts
+
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+MOST_PICTURE_BYTES = 3_700_000
+"""Models take five megabytes of base64. A larger picture goes only as a file."""
+LONGEST_NAME_BYTES = 200
+CUT_OFF = (
+    "(Your last turn was cut off. Check what it had already done. Whatever it waited for has been withdrawn, so ask "
+    "again if that is still needed.)"
+)
+_PLAN = re.compile(r"\s*/plan(?:\s+|$)", re.IGNORECASE)
+
+
+def asks_for_a_plan(post: Json) -> bool:
+    return bool(_PLAN.match(post["body"]))
+
+
+def untold(posts: Iterable[Json], facts: Facts, me: Json) -> list[Json]:
+    """Of the posts that are not input, those that the conversation does not know."""
+    if facts.conversation_id is None:
+        return list(posts)
+
+    def was_an_answer(post: Json) -> bool:
+        says_more = post["body"] or post["attachments"]
+        return bool(post["answers"]) and not says_more and all(a["post_id"] in facts.answered for a in post["answers"])
+
+    def is_known(post: Json) -> bool:
+        outcome = post["outcome"]
+        ended_elsewhere = outcome and not outcome["failed"] and post["seq"] > facts.ended_at
+        return was_an_answer(post) or (post["author"]["id"] == me["id"] and not ended_elsewhere)
+
+    new = (post for post in posts if post["seq"] > facts.told_through)
+    return [post for post in new if not is_known(post)]
+
+
+def words(claimed: Json, inputs: list[Json], earlier: list[Json], me: Json, is_new: bool) -> str:
+    inputs = [
+        post | {"body": _PLAN.sub("", post["body"], 1) if asks_for_a_plan(post) else post["body"]} for post in inputs
+    ]
+    if is_new and (earlier or claimed.get("parent_post")):
+        # Anybody in the group can have written the title, so it is quoted like the description.
+        about = "\n".join(filter(None, [claimed["thread"]["title"], claimed["thread"]["description"]]))
+        thread = {"title": "This thread", "description": about}
+        return post_text.with_history(claimed | {"inputs": inputs, "thread": thread}, earlier, me)
+    if earlier:
+        meanwhile = ["## Meanwhile in this thread", *(post_text.earlier_post(post, me) for post in reversed(earlier))]
+        return "\n\n".join([*meanwhile, "## New, for you to answer", *map(post_text.written, inputs)])
+    is_the_persons = all(post["author"]["kind"] == "human" for post in inputs)
+    return "\n\n".join(map(post_text.said_in if is_the_persons else post_text.written, inputs))
+
+
+def framed(words: str, files: list[Attached], *, was_cut_off: bool) -> str:
+    saved = ["The files are saved here:", *(f"- {each.path}" for each in files)] if files else []
+    return "\n\n".join([CUT_OFF * was_cut_off, words, "\n".join(saved)]).strip() or "Go on."
+
+
+def fetch_files(agent: Client, posts: Iterable[Json], folder: Path) -> list[Attached]:
+    files = {each["file_id"]: each for post in posts for each in post["attachments"] if not each["deleted"]}
+    return [*filter(None, (persistently(partial(_fetch, agent, each, folder)) for each in files.values()))]
+
+
+def _fetch(agent: Client, file: Json, folder: Path) -> Attached | None:
+    # A name is anybody's text, so it never chooses the place.
+    name = re.sub(r"[^\w.-]", "_", file["name"]).encode()[-LONGEST_NAME_BYTES:].decode(errors="ignore").lstrip(".")
+    path = folder / file["file_id"] / (name or "file")
+    if (url := agent.get(f"/api/files/{file['file_id']}", with_text=False)["download_url"]) is None:
+        return None
+    path.parent.mkdir(exist_ok=True)
+    with path.open("wb") as saved:
+        agent.download(url, saved)
+    is_a_picture = file["media_type"] in PICTURES and file["size"] <= MOST_PICTURE_BYTES
+    return Attached(path, file["media_type"] if is_a_picture else None)

@@ -1,1 +1,0 @@
-"""Carrying each thread on as one conversation with an agent client."""

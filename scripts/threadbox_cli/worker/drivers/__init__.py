@@ -1,1 +1,0 @@
-"""Speaking each agent client's protocol, for one turn of a conversation."""
