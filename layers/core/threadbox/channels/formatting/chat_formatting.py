@@ -6,15 +6,12 @@ time taken grows with the size and no faster.
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from threadbox.channels.formatting.code_fences import Line, lines_of
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.token import Token
+from threadbox.channels.formatting.inline_marks import Token, tokens_of
 
 LONGEST_PARSED = 4_000
 """A longer line goes as it is, because the parser's worst case grows faster than its input."""
@@ -118,22 +115,19 @@ def _line(line: str, style: Style) -> str:
 def _inline(words: str, style: Style) -> str:
     if not _MAY_BE_MARKUP.search(words):
         return words
-    from threadbox.common import literal_marks
-
-    tokens = _parser().parseInline(literal_marks.with_cjk_emphasis(words))[0].children or []
-    return "".join(_Inline(tokens, style).pieces()).replace(literal_marks.NOTHING, "")
+    return "".join(_Inline(tokens_of(words), style).pieces())
 
 
 class _Inline:
-    def __init__(self, tokens: list["Token"], style: Style) -> None:
-        self._tokens, self._style = [each for each in tokens if each.type != "text" or each.content], style
-        self._marks = {"strong": style.bold, "em": style.italic, "s": style.struck}
+    def __init__(self, tokens: list[Token], style: Style) -> None:
+        self._tokens, self._style = tokens, style
+        self._marks = {"Strong": style.bold, "Emphasis": style.italic, "Strikethrough": style.struck}
         self._closing: dict[int, int] = {}
         opened = []
         for index, token in enumerate(self._tokens):
-            if token.nesting == 1:
+            if token.kind == "start":
                 opened.append(index)
-            elif token.nesting == -1 and opened:
+            elif token.kind == "end":
                 self._closing[opened.pop()] = index
 
     def pieces(self, start: int = 0, end: int | None = None) -> Iterator[str]:
@@ -149,23 +143,21 @@ class _Inline:
         style, index = self._style, start
         while index < end:
             token = self._tokens[index]
-            if token.type == "link_open":
+            if token.tag in ("Link", "Image"):
                 yield self._link(index, "".join(self.pieces(index + 1, self._closing[index]))), False
                 index = self._closing[index]
-            elif token.type == "image":
-                yield self._link(index, token.content), False
-            elif token.nesting == 1:
+            elif token.kind == "start":
                 is_text = self._is_text(index)
                 ends[self._closing[index]] = (token.markup if is_text else self._marks[token.tag], is_text)
                 yield ends[self._closing[index]]
-            elif token.nesting == -1:
+            elif token.kind == "end":
                 yield ends[index]
-            elif token.type == "code_inline":
+            elif token.kind == "code":
                 mark, gap = (token.markup, " ") if style.code and "`" in token.content else (style.code, "")
                 yield f"{mark}{gap}{token.content}{gap}{mark}", False
-            elif token.type == "text_special":
+            elif token.kind in ("escape", "entity"):
                 # In a Windows path or a pattern, a backslash is no escape.
-                is_meant = token.info == "entity" or (
+                is_meant = token.kind == "entity" or (
                     token.content in "*_`[]#~|" and not self._touches(index - 1, -1, ":")
                 )
                 yield (
@@ -179,7 +171,7 @@ class _Inline:
         """Markdown would take the marks out of `__init__.py`, `src/*.py and lib/*.py`, `2*3*4` and `SUM(*)`."""
         token, closing = self._tokens[index], self._closing[index]
         inside = "".join(each.content for each in self._tokens[index + 1 : min(closing, index + 4)])
-        if token.markup == "__" and inside.isidentifier():
+        if token.markup == "~" or (token.markup == "__" and inside.isidentifier()):
             return True
         if (before := {")": "(", '"': '"', "'": "'"}.get(inside[:1])) and self._touches(
             index - 1, -1, before, letters=False
@@ -190,35 +182,20 @@ class _Inline:
 
     def _touches(self, index: int, at: int, others: str, *, letters: bool = True) -> bool:
         token = self._tokens[index] if 0 <= index < len(self._tokens) else None
-        near = token.content[at] if token and token.type in ("text", "text_special") else " "
+        near = token.content[at] if token and token.kind in ("text", "escape", "entity") else " "
         return near in others or (letters and near.isascii() and near.isalnum())
 
     def _link(self, index: int, words: str) -> str:
         token = self._tokens[index]
-        url, title = str(token.attrs.get("href", token.attrs.get("src"))), token.attrs.get("title")
-        if token.markup == "autolink":
+        url, title = token.url, token.title
+        if token.markup == "<":
             return self._tokens[index + 1].content
         if self._touches(index - 1, -1, "]"):
             # As in handlers[name](event).
-            made = f"{'!' * (token.type == 'image')}[{words}]({url})"
+            made = f"{'!' * (token.tag == 'Image')}[{words}]({url})"
         elif words in ("", url):
             made = url
         else:
             # A chat can open no path of a repository.
             made = (self._style.link if re.match("https?://[^ ()]+$", url) else PLAIN.link).format(words=words, url=url)
         return f"{made} “{title}”" if title else made
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    # Imported here, because only the sender formats, and every receiver imports this module.
-    from markdown_it import MarkdownIt
-
-    class AsWritten(MarkdownIt):
-        def normalizeLink(self, url: str) -> str:  # noqa: N802
-            return url
-
-        def normalizeLinkText(self, link: str) -> str:  # noqa: N802
-            return link
-
-    return AsWritten("commonmark", {"html": False}).enable("strikethrough").disable("text_join")
