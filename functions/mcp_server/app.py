@@ -17,6 +17,7 @@ from threadbox.api.event import Event
 from threadbox.api.http import Response, body_bytes, form_fields, lambda_handler, refused, response
 from threadbox.api.operation import Tool
 from threadbox.common.errors import Refusal, invalid
+from threadbox.common.unicode import well_formed
 from threadbox.oauth import metadata
 
 TOOL_SETS: dict[str, Tool] = {"": "full", "all": "full", "inbox": "inbox"}
@@ -60,9 +61,7 @@ def _parseable(body: bytes) -> tuple[bytes, dict[str, Any] | None]:
         try:
             json.dumps(message, ensure_ascii=False).encode()
         except UnicodeEncodeError:
-            return json.dumps(message, ensure_ascii=False).encode(errors="replace"), dict(
-                message["params"]["arguments"]
-            )
+            return well_formed(json.dumps(message, ensure_ascii=False)).encode(), dict(message["params"]["arguments"])
     return body, None
 
 

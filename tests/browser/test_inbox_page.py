@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.actor import eventually
-from tests.support.browser import UNREAD, button, open_thread, refuse, reply_box, row, titles
+from tests.support.browser import UNREAD, button, open_thread, refuse, reply_box, row, titles, until
 
 
 def test_opening_a_thread_is_a_look_and_new_posts_join_it(open_app, person, agent):
@@ -62,7 +62,7 @@ def test_triage_needs_no_mouse(open_app, person, agent):
         page.keyboard.press(key)
 
     expect(page.locator(".post:not(.pending)")).to_have_count(2)
-    replies = [agent.check(asked)["reply"] for asked in (first, second)]
+    replies = [until(page, lambda asked=asked: agent.check(asked)["reply"]) for asked in (first, second)]
     assert [(reply["body"], reply["answers"][0]["choices"]) for reply in replies] == [("", ["No"]), ("jke", ["Yes"])]
 
 

@@ -52,7 +52,7 @@ def test_a_source_is_offered_once_a_thread_has_arrived_over_it_and_its_threads_s
     person.mark_looked(thread_id=notice["thread_id"])
 
     assert flat(person, sources="notices") == [notice["title"]]
-    assert flat(person, sources="chat") == ["A chat"]
+    assert sorted(flat(person, sources="chat")) == ["A chat", "Crash"]
     assert sorted(flat(person, sources="chat,notices")) == sorted(flat(person, sources=["chat", "notices"]))
     assert [each["count"] for each in person.list_inbox(sources="notices")["sections"]] == [0, 0, 0, 0, 0, 1]
     person.close(notice)

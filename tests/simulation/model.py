@@ -12,6 +12,18 @@ from tests.simulation.threads import PERSON, Post, Thread, same
 SECTIONS = ["stopped", "holding", "waiting", "sent", "new", "quiet"]
 
 
+class _RunAgain(str):
+    """Threadbox's own post, whose words depend on the time."""
+
+    def __eq__(self, other):
+        return "started again" in other
+
+    __hash__ = str.__hash__
+
+
+RUN_AGAIN = _RunAgain("started again")
+
+
 class Model:
     def __init__(self):
         self.threads, self.cursors = {}, {}
@@ -124,7 +136,7 @@ class Model:
             assert (real["reply"] and real["reply"]["post_id"]) == (event.post and event.post.id)
             thread.hand(by, [event])
             if by == thread.assignee and event.post in thread.queue:
-                thread.queue.remove(event.post)
+                thread.take(event.post)
 
     def claim_work(self, by, args, real):
         ready = [each for each in self.threads.values() if each.assignee == by and each.status == "queued"]
@@ -134,10 +146,16 @@ class Model:
             assert thread in ready
             assert [post["post_id"] for post in real["round"]["inputs"]] == [post.id for post in thread.queue]
             thread.hand(by, [event for event in thread.events if event.post in thread.queue])
-            until = self.now + args["lease_seconds"]
-            thread.round, thread.queue = {"id": real["round"]["round_id"], "inputs": thread.queue, "until": until}, []
+            if thread.was_cut_off:
+                thread.add(Post(f"{thread.id}.p{len(thread.posts) + 1}", "system", self.now, RUN_AGAIN))
+            until, since = self.now + args["lease_seconds"], thread.queued_since
+            thread.start({"id": real["round"]["round_id"], "inputs": thread.queue, "until": until, "since": since})
+            thread.queue = []
 
     def _running(self, args, real):
+        for thread in self.threads.values():
+            if thread.paused and thread.paused["id"] == args["round_id"] and not thread.closed_by:
+                thread.resume(self.now)
         running = (each for each in self.threads.values() if each.round and each.round["id"] == args["round_id"])
         thread = next(running, None)
         assert (real == "round_over") == (thread is None), "A change to the thread was lost"
@@ -160,8 +178,10 @@ class Model:
     def cancel_work(self, by, args, real):
         thread = self.threads[args["thread_id"]]
         if thread.round or thread.queue:
-            thread.round, thread.queue, thread.lapses, thread.cancelled = None, [], 0, True
+            thread.start(None)
+            thread.queue, thread.lapses, thread.cancelled = [], 0, True
             self._abandon(thread)
+        thread.dismiss_failure()
         assert real["thread"]["status"] == thread.status
 
     def _abandon(self, thread):
@@ -185,12 +205,18 @@ class Model:
         for thread in self.threads.values():
             if thread.snoozed_until is not None and thread.snoozed_until <= self.now:
                 due.append((thread.snoozed_until, thread.wake))
-            if thread.round and thread.round["until"] <= self.now and thread.lapses < 3:
-                thread.put_round_back()
-                thread.lapses += 1
-            elif thread.round and thread.round["until"] <= self.now:
-                due.append((thread.round["until"], partial(self._abandon, thread)))
-                thread.round, thread.lapses, notices = None, 0, notices + 1
+            if (round := thread.round) and round["until"] <= self.now:
+                thread.paused = round | {"lapses": thread.lapses}
+                if thread.lapses < 3:
+                    thread.put_round_back()
+                    thread.lapses, thread.was_cut_off, thread.stopped_since = thread.lapses + 1, True, round["until"]
+                else:
+                    due.append((round["until"], partial(self._abandon, thread)))
+                    thread.round, thread.lapses, notices = None, 0, notices + 1
+                    thread.stopped_since = None if thread.queue else self.now
+            is_waiting = thread.queue and not thread.round and thread.stopped_since is None
+            if is_waiting and thread.queued_since + 120 <= self.now:
+                thread.stopped_since = self.now - 120
         for _, end in sorted(due, key=lambda each: each[0]):
             end()
         return notices

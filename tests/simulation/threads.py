@@ -57,6 +57,10 @@ class Thread:
     assignee: str | None = None
     queue: list = field(default_factory=list)
     round: dict | None = None
+    paused: dict | None = None
+    was_cut_off: bool = False
+    queued_since: float = 0
+    stopped_since: float | None = None
     lapses: int = 0
     cancelled: bool = False
 
@@ -88,8 +92,12 @@ class Thread:
     def held_up(self):
         return len({same(work) for _, question in self.open_questions() for work in question.get("holds_up", [])})
 
+    def is_stopped(self):
+        """By its work. A delegated task that was given up is its parent's concern."""
+        return self.stopped_since is not None and not self.closed_by and bool(self.queue or not self.delegator)
+
     def section(self):
-        if any(question.get("stopped") for _, question in self.open_questions()):
+        if self.is_stopped() or any(question.get("stopped") for _, question in self.open_questions()):
             return "stopped"
         if self.held_up():
             return "holding"
@@ -105,7 +113,7 @@ class Thread:
         kept = self.closed_by != PERSON and self.unseen and self.row_deleted < len(self.posts)
         only_for_requests = "memory" in self.tags or (self.parent and not self.person_posted)
         shown = (self.closed_by is None or kept) and self.snoozed_until is None
-        return shown and (not only_for_requests or self.waiting_posts())
+        return shown and (not only_for_requests or self.waiting_posts() or self.is_stopped())
 
     def wake(self):
         was_snoozed, self.snoozed_until = self.snoozed_until is not None, None
@@ -116,9 +124,9 @@ class Thread:
         return -self.posts[-1].at, self.id
 
     def rank(self):
-        if not (waiting := self.waiting_posts()):
+        if not (since := [post.at for post in self.waiting_posts()] + [self.stopped_since] * self.is_stopped()):
             return self.latest_first()
-        return -self.held_up() * (self.section() == "holding"), min(post.at for post in waiting), self.id
+        return -self.held_up() * (self.section() == "holding"), min(since), self.id
 
     def row(self):
         picked = any((post.id, question["key"]) in self.picks for post, question in self.open_questions())
@@ -126,6 +134,10 @@ class Thread:
 
     def add(self, post, *, is_input=False):
         self.posts.append(post)
+        if not self.queue and self.closed_by:
+            self.dismiss_failure()
+        if not self.queue and is_input:
+            self.queued_since, self.stopped_since = post.at, None
         self.reopen()
         if post.questions or post.flagged:
             self.snoozed_until = None
@@ -142,11 +154,33 @@ class Thread:
 
     def put_round_back(self):
         if self.round:
-            self.queue, self.round = self.round["inputs"] + self.queue, None
+            self.queue, self.queued_since, self.round = self.round["inputs"] + self.queue, self.round["since"], None
+
+    def take(self, post):
+        self.queue.remove(post)
+        if self.paused and post in self.paused["inputs"]:
+            self.paused = None
+        if not self.queue:
+            self.was_cut_off, self.stopped_since = False, None
+
+    def start(self, round):
+        self.round, self.paused, self.was_cut_off, self.stopped_since = round, None, False, None
+
+    def resume(self, now):
+        round = self.paused
+        if round["inputs"][0] in self.queue:
+            self.queue, self.queued_since = self.queue[len(round["inputs"]) :], now
+        self.lapses = round["lapses"]
+        self.start(round)
+
+    def dismiss_failure(self):
+        if self.stopped_since is not None:
+            self.stopped_since = self.paused = None
 
     def assign(self, agent):
         if agent != self.assignee:
             self.put_round_back()
+            self.start(None)
             self.assignee, self.lapses = agent, 0
 
     def reopen(self):

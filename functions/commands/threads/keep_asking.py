@@ -9,10 +9,14 @@ from threadbox.model.questions import Answer
 from threadbox.threads.load import open_post, post_keys
 from threadbox.threads.questions import question_leases, question_rules
 from threadbox.threads.questions.question_views import QuestionView, question_views
+from threadbox.threads.work import rounds
 
 
 class KeepAsking(CommandArguments):
     post_id: Id
+    peek: bool = Field(
+        default=False, description="Do not show the answers as received yet. Call again once the agent has them."
+    )
 
 
 class StillAsking(Result):
@@ -35,8 +39,11 @@ def keep_asking(call: Call, args: KeepAsking) -> StillAsking:
     """Renew the leases of the questions in your post, and collect their answers. Call it until none is open."""
     head, post = open_post(call, args.post_id)
     question_rules.require_asker(call.caller, post)
+    if args.peek and (round_id := next(filter(None, (each.round_id for each in post.questions)), None)):
+        # An answer that was given before a Cancel must start nothing after it.
+        rounds.open_round(call, round_id)
     question_leases.renew(call.tx, post)
-    answers, unread_reply = question_leases.collect(call, head, post)
+    answers, unread_reply = question_leases.collect(call, head, post, peek=args.peek)
     closed = head.close is not None or head.archived
     return StillAsking(closed=closed, questions=question_views(post), answers=answers, unread_reply=unread_reply)
 

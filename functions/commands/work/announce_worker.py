@@ -32,7 +32,7 @@ def announce_worker(call: Call, args: AnnounceWorker) -> WorkerAnnounced:
     worker = Worker(
         person_id=call.caller.person.person_id,
         agent_id=call.caller.id,
-        worker_id=ids.digest(args.worker)[:16],
+        worker_id=ids.worker_id(args.worker),
         machine=args.machine or "",
         projects=[project_rules.named(call.caller, name) for name in args.projects],
         online_until=call.now + timedelta(seconds=args.online_seconds),

@@ -15,7 +15,8 @@ class CancelWork(CommandArguments):
 
 @command("/api/threads/{thread_id}/cancel", tool="full", destructive=True)
 def cancel_work(call: Call, args: CancelWork) -> ThreadResult:
-    """End a thread's running round and empty its queue. Those posts get cancelled_by. Delegated work goes on."""
+    """End a thread's running round and empty its queue. Those posts get cancelled_by. Delegated work goes on.
+    After a failed round, it dismisses the failure."""
     head = open_thread(call, args.thread_id)
     permissions.require_write(call.caller, head.scope_id)
     rounds.cancel(call.tx, head, call.caller.participant)

@@ -86,6 +86,7 @@ def _claim(call: Call, head: Head, lease_seconds: int) -> RoundView:
     posts, same_posts = itertools.tee(assignment.claimable_posts(call.tx, head))
     views, _ = paging.fill(posts, partial(post_view, call), limits.PAGE, call.room)
     inputs = list(islice(same_posts, len(views)))
+    rounds.say_if_run_again(call.tx, head)
     assignment.set_work(call.tx, head, queue_rules.claimed(head.work, inputs, head.posts, lease_seconds, call.now))
     next_event.hand_over(call, inputs)
     for post in [each for each in inputs if each.edited_after_claim][:MOST_REWRITTEN]:

@@ -1,12 +1,13 @@
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.api.arguments import Arguments, Id
 from threadbox.api.call import Call
 from threadbox.api.operation import query
 from threadbox.model.record import Value
 from threadbox.threads.load import open_thread
 from threadbox.threads.work.worker_records import Progress, Step
-from threadbox.threads.work.workers import has_no_worker
+from threadbox.threads.work.workers import has_no_worker, under_way
 
 
 class GetProgress(Arguments):
@@ -17,6 +18,9 @@ class ProgressView(Value):
     doing: str
     checklist: list[Step]
     no_worker: bool = Field(description="Input is queued, and no worker of the assignee is online.")
+    cut_off: bool = Field(default=False, description="Its queued input was in a round whose worker fell silent.")
+    behind: int = Field(default=0, description="While it is queued: how many other threads the assignee has under way.")
+    behind_waiting: int = Field(default=0, description="How many of those wait for a person.")
     input_edited: bool = Field(default=False, description="The running round's input was edited after it was claimed.")
     open_with: str = Field(description="The command that opens your agent's conversation in a terminal.")
     machine: str
@@ -24,15 +28,21 @@ class ProgressView(Value):
 
 @query("/api/threads/{thread_id}/progress")
 def get_progress(call: Call, args: GetProgress) -> ProgressView:
-    """What a thread's running round is doing now, or that its work has no worker."""
+    """What a thread's running round is doing now, or why its work is queued."""
     head, blank = open_thread(call, args.thread_id), Progress(thread_id=args.thread_id)
     stored = call.tx.get_or(blank) if head.work.rounds else blank
     running = stored if head.work.round and stored.round == head.work.rounds else blank
     own = stored if stored.person_id == call.caller.id else blank
+    is_queued = head.work.queued is not None and head.work.round is None
+    others = under_way(call.tx, head.work.assignee.id) if is_queued and head.work.assignee else []
+    others = [each for each in others if permissions.can_read(call.caller, each.scope_id)]
     return ProgressView(
         doing=running.doing,
         checklist=running.checklist,
         no_worker=has_no_worker(call.tx, head),
+        cut_off=head.work.cut_off_at is not None,
+        behind=len(others),
+        behind_waiting=sum(any(stake.asking_posts for stake in each.people.values()) for each in others),
         input_edited=head.work.round is not None and head.work.round.input_edited,
         open_with=own.open_with,
         machine=own.machine,

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from pydantic import Field
 
 from threadbox.api import paging
@@ -17,6 +19,7 @@ class WorkerView(Value):
     agent: Participant
     machine: str
     projects: list[Project] = Field(description="With none, it takes work in any project.")
+    online_until: datetime = Field(description="Each of its announcements moves this on.")
 
 
 @query("/api/workers")
@@ -32,6 +35,7 @@ def list_workers(call: Call, args: PageArguments) -> Page[WorkerView]:
             agent=agent.participant,
             machine=each.machine,
             projects=[project_rules.as_called_by(caller, project) for project in each.projects],
+            online_until=each.online_until,
         )
         for each in workers
         if not (agent := call.tx.expect(Agent.at(each.person_id, each.agent_id))).revoked

@@ -31,6 +31,7 @@ import "./drafts/reply.js";
 import "./thread/seen.js";
 import "./settings/subscriptions.js";
 import "./settings/time-zone.js";
+import "./inbox/stopped-work.js";
 import "./inbox/triage.js";
 import "./thread/unseen.js";
 import { announce } from "./lib/dom.js";

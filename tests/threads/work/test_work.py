@@ -96,21 +96,21 @@ def test_a_waiting_claim_gets_work_that_arrives_meanwhile(box, person, agent):
         assert bodies(agent.claim(timeout_seconds=20, request_id="patient")) == ["Late"]
 
 
-def test_a_lapsed_round_cannot_finish_and_its_input_comes_back_before_newer_input(box, person, agent):
+def test_a_lapsed_rounds_input_comes_back_before_newer_input_and_once_that_is_taken_it_cannot_finish(
+    box, person, agent
+):
     task = person.assign(agent, "One")
     first = agent.claim(lease_seconds=60)
     person.reply(task, "Two")
 
     with later(seconds=61):
+        second = agent.claim()
         for late in (agent.finish_work, agent.extend_work):
             with refused("round_over"):
                 late(round_id=first["round_id"])
-        second = agent.claim()
-        with refused("round_over"):
-            agent.finish(first)
 
     assert bodies(second) == ["One", "Two"]
-    assert len(person.posts(task)) == 2
+    assert [each["author"]["kind"] for each in person.posts(task)] == ["human", "human", "system"]
 
 
 def test_extending_keeps_the_round(box, person, agent):

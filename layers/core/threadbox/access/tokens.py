@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from threadbox.access.request_rate import count_request
+from threadbox.common import ids
 from threadbox.common.errors import Refusal
 from threadbox.model.accounts import Agent, Caller, Credential, Person, RequestRate, Token, TokenKind
 from threadbox.model.record import Key
@@ -29,7 +30,7 @@ def issue_token(
     agent_id = holder.agent_id if isinstance(holder, Agent) else None
     secret = ".".join(filter(None, ["tb", holder.person_id, agent_id, secrets.token_hex(24)]))
     token = Token(
-        token_id=_token_id(secret),
+        token_id=ids.token_id(secret),
         secret_hash=hashed(secret),
         kind=kind,
         person_id=holder.person_id,
@@ -48,10 +49,10 @@ def authenticate(tx: Transaction, secret: str, *kinds: TokenKind) -> Caller:
     if match is None:
         raise _refusal()
     person_id, agent_id = match["person_id"], match["agent_id"]
-    token_key = Token.at(person_id, _token_id(secret))
+    token_key = Token.at(person_id, ids.token_id(secret))
     tx.prefetch(
         token_key,
-        RequestRate(token_id=_token_id(secret)).key,
+        RequestRate(token_id=ids.token_id(secret)).key,
         Person.at(person_id),
         *([Agent.at(person_id, agent_id)] if agent_id else []),
     )
@@ -109,7 +110,3 @@ def _refusal() -> Refusal:
 def hashed(secret: str) -> str:
     # 192 random bits need no salt or stretching.
     return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def _token_id(secret: str) -> str:
-    return f"t_{hashed(secret)[:16]}"

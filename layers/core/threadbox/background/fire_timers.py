@@ -39,7 +39,7 @@ def fire(nominated: Timer, tx: Transaction) -> bool:
     if nominated.reason == "departure":
         return withdraw_after_departure(tx, nominated)
     head = tx.expect(Head.at(nominated.of))
-    if nominated.reason == "withdrawal":
+    if nominated.reason in ("withdrawal", "round_end"):
         return withdrawals.carry_on(tx, head, nominated)
     if nominated.reason == "dismissal":
         return settle.dismiss_requests(tx, head, settle.dismissal(head, nominated.post_seq, tx.now), head.owner)
@@ -47,6 +47,7 @@ def fire(nominated: Timer, tx: Transaction) -> bool:
         return cancellations.carry_on(tx, head, nominated)
     if nominated.reason == "lease":
         rounds.lapse_if_due(tx, head)
+        rounds.stall_if_due(tx, head)
     elif nominated.reason == "silence":
         question_leases.end_if_silent(tx, head, nominated)
     elif nominated.reason == "deadline":

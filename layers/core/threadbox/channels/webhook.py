@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from threadbox.common.errors import Refusal, invalid
 from threadbox.common.logs import logger
+from threadbox.common.unicode import well_formed
 
 T = TypeVar("T")
 
@@ -31,8 +32,7 @@ class Webhook:
 
 
 def read_json(body: bytes | str) -> Any:
-    """Half of an emoji, which a provider's own cut can leave, becomes a question mark."""
-    return json.loads(json.dumps(json.loads(body), ensure_ascii=False).encode(errors="replace"))
+    return json.loads(well_formed(json.dumps(json.loads(body), ensure_ascii=False)))
 
 
 def forged(problem: str) -> Refusal:
@@ -40,7 +40,7 @@ def forged(problem: str) -> Refusal:
 
 
 def is_secret(given: object, secret: str) -> bool:
-    return hmac.compare_digest(str(given).encode(errors="replace"), secret.encode())
+    return hmac.compare_digest(well_formed(str(given)).encode(), secret.encode())
 
 
 def each_of(items: Any, read: Callable[[Any], Iterable[T]]) -> Iterator[T]:

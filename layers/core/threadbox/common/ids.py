@@ -82,3 +82,11 @@ def digest(*parts: object) -> str:
 def _parse(text: str, kind: str) -> tuple[str, int] | None:
     match = _PART_OF_THREAD.fullmatch(text)
     return (match["thread_id"], int(match["number"])) if match and match["kind"] == kind else None
+
+
+def worker_id(worker: str) -> str:
+    return digest(worker)[:16]
+
+
+def token_id(secret: str) -> str:
+    return f"t_{hashlib.sha256(secret.encode()).hexdigest()[:16]}"

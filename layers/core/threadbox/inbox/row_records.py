@@ -9,6 +9,7 @@ from threadbox.inbox.counts.count_records import Entry
 from threadbox.model.accounts import Participant
 from threadbox.model.head import Project, Status
 from threadbox.model.record import Listing, Value, earliest_first, latest_first
+from threadbox.model.work import Stoppage
 
 Section = Literal["stopped", "holding", "waiting", "sent", "new", "quiet"]
 
@@ -61,6 +62,7 @@ class Row(Value):
     snoozed_until: datetime | None = None
     answered_not_sent: bool = False
     waiting_since: datetime | None = None
+    stopped_work: Stoppage | None = Field(default=None, description="Why its work cannot go on without you.")
     question: RowQuestion | None = None
     open_questions: int = 0
     holds_up: int = 0

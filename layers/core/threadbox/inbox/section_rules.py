@@ -6,11 +6,13 @@ from threadbox.common import ids, limits, names, text
 from threadbox.inbox.row_records import Lane, Row, RowApproval, RowQuestion, Section, Sent, group_id_of
 from threadbox.model.head import CHAT, Head, Stake
 from threadbox.model.questions import OpenRequest, Question
+from threadbox.model.work import Stoppage
 from threadbox.threads.lifecycle import lifecycle_rules
 from threadbox.threads.mentions.mention_records import Mention
 from threadbox.threads.questions import one_tap_rules
 from threadbox.threads.read_state import unseen_rules
 from threadbox.threads.read_state.reader_records import Draft, Reader
+from threadbox.threads.work import queue_rules
 
 TITLES: dict[Section, str] = {
     "stopped": "Stopped on you",
@@ -55,6 +57,14 @@ class RowInputs:
         return unseen_rules.count(self.head.posts, self.stake, self.reader.looked_seq)
 
     @property
+    def stopped_work(self) -> Stoppage | None:
+        """For the thread's owner and its agent's person. A delegated task's failure goes to its parent instead."""
+        head, cause = self.head, queue_rules.stoppage(self.head.work)
+        is_theirs = self.person_id in (head.owner.id, head.work.assignee and head.work.assignee.person_id)
+        is_reported = cause == "failed" and head.parent is not None and head.parent.delegator is not None
+        return cause if is_theirs and not (is_reported or head.close) else None
+
+    @property
     def snoozed(self) -> bool:
         return self.reader.snoozed_until is not None and self.stake.requested <= self.reader.snoozed_after
 
@@ -67,7 +77,7 @@ class RowInputs:
 
 def place(inputs: RowInputs) -> Section:
     """The first line that matches wins."""
-    if any(question.stopped for question in inputs.questions):
+    if inputs.stopped_work or any(question.stopped for question in inputs.questions):
         return "stopped"
     if any(question.holds_up for question in inputs.questions):
         return "holding"
@@ -92,7 +102,7 @@ def has_row(inputs: RowInputs) -> bool:
         if head.close.by == inputs.person_id or not unseen:
             return False
     if head.shelf.memory or (head.parent and not inputs.stake.posted_seq):
-        return bool(inputs.requests or inputs.mentions)
+        return bool(inputs.requests or inputs.mentions or inputs.stopped_work)
     stake = inputs.stake
     return head.owner.id == inputs.person_id or bool(stake.posted_seq or stake.requested or inputs.mentioned)
 
@@ -110,6 +120,7 @@ def words(row: Row) -> str:
 
 def row(inputs: RowInputs) -> Row:
     head, section, status = inputs.head, place(inputs), lifecycle_rules.status(inputs.head)
+    stopped_since = head.work.stopped_since if inputs.stopped_work else None
     return Row(
         thread_id=head.thread_id,
         title=head.title,
@@ -126,7 +137,8 @@ def row(inputs: RowInputs) -> Row:
         marked_unread=inputs.reader.marked_unread,
         snoozed_until=inputs.reader.snoozed_until if inputs.snoozed else None,
         answered_not_sent=_answered_not_sent(inputs),
-        waiting_since=min((request.since for request in inputs.requests), default=None),
+        waiting_since=min(filter(None, [stopped_since, *(each.since for each in inputs.requests)]), default=None),
+        stopped_work=inputs.stopped_work,
         question=_leading_question(inputs),
         open_questions=len(inputs.questions),
         holds_up=len({names.fold(work) for question in inputs.questions for work in question.holds_up}),

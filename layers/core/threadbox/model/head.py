@@ -138,6 +138,7 @@ class Head(Record):
     last_plan: int = 0
     """The latest post that asked to go ahead with a plan."""
     delivery_changes: int = 0
+    """Counts news of posts reaching a chat, and of answers reaching an agent. Neither is an activity."""
     people: dict[str, Stake] = {}
 
     @staticmethod

@@ -66,6 +66,12 @@ class Question(Value):
     default: str | list[str] | None = None
     action: Action | None = None
     lease_seconds: int | None = None
+    round_id: str | None = None
+
+    @property
+    def is_collected(self) -> bool:
+        """Its asker fetches the answer with keep_asking, and no wait or round is given it."""
+        return bool(self.lease_seconds or self.round_id)
 
 
 class Answer(Value):
@@ -91,6 +97,8 @@ class Ending(Value):
     """The device or channel on which an approval was decided."""
     edited: bool = False
     """What was allowed is the answer's `edited_input`."""
+    received: bool | None = None
+    """For an answer that is collected: whether the agent has it."""
     reason: str | None = None
     """Why it ended with no answer."""
 

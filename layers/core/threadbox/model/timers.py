@@ -27,6 +27,7 @@ class Timer(Record):
         "dismissal",
         "cancellation",
         "withdrawal",
+        "round_end",
         "departure",
         "file",
         "release",
@@ -35,7 +36,7 @@ class Timer(Record):
     due_at: datetime
     post_seq: int = 0
     subject: str = ""
-    """The question of a deadline or a silence, a snooze's person, or a withdrawal's agent."""
+    """The question of a deadline or a silence, a snooze's person, or the agent of a withdrawal or a round's end."""
     reached: str = ""
     """How far a job of several steps has got."""
 
@@ -57,6 +58,8 @@ class Offer(Record):
     scope_id: str
     agent_id: str
     due_at: datetime
+    is_queued: bool = False
+    """Then it is due whatever a clock says, since one can be set back."""
 
     @property
     def key(self) -> Key["Offer"]:
@@ -68,4 +71,5 @@ class Offer(Record):
 
     @property
     def listing(self) -> Listing:
-        return Listing(self.list_name(self.agent_id), earliest_first(self.due_at) + self.thread_id)
+        order = "!" * self.is_queued + earliest_first(self.due_at) + self.thread_id
+        return Listing(self.list_name(self.agent_id), order)

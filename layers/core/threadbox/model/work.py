@@ -7,6 +7,7 @@ from threadbox.model.accounts import Participant
 from threadbox.model.record import Key, Record, Value, earliest_first
 
 Relation = Literal["subthread", "delegated"]
+Stoppage = Literal["failed", "cut_off", "no_worker"]
 
 
 class Assignee(Participant):
@@ -42,10 +43,26 @@ class Handover(Value):
     """It is the running round's, and shares the fate of that round's own input."""
 
 
+class Pause(Value):
+    """A round whose lease ran out. Its worker may only be asleep, so it can go on until somebody takes its input."""
+
+    round: Round
+    handovers: list[Handover] = []
+    lapses: int = 0
+    """Before this one."""
+    later_seq: int
+    """Where the queued input that is not the round's begins."""
+
+
 class Work(Value):
     assignee: Assignee | None = None
     queued: Inputs | None = None
     round: Round | None = None
+    paused: Pause | None = None
+    cut_off_at: datetime | None = None
+    """A round had begun on the queued input, and was last known to run then."""
+    stopped_since: datetime | None = None
+    """It cannot go on without a person."""
     handovers: list[Handover] = []
     rounds: int = 0
     """How many have started. The running one has this number."""

@@ -9,6 +9,7 @@ import regex
 from threadbox.access import permissions
 from threadbox.common import limits, text
 from threadbox.common.errors import Refusal, invalid
+from threadbox.common.unicode import well_formed
 from threadbox.model.accounts import Caller
 from threadbox.model.head import Head
 from threadbox.threads.lifecycle import lifecycle_rules
@@ -109,5 +110,5 @@ def _about(head: Head) -> str:
 
 
 def _line(value: object, length: int) -> str | None:
-    line = text.one_line(value.encode(errors="replace").decode()) if isinstance(value, str) else ""
+    line = text.one_line(well_formed(value)) if isinstance(value, str) else ""
     return text.cut(line, length) or None

@@ -11,10 +11,12 @@ from threadbox.model.timers import Timer
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log
 from threadbox.threads.questions import question_rules, requests
+from threadbox.threads.work.assignment import dismiss_failure
 
 
 def settle(call: Call, head: Head, conclusion: str) -> None:
     head.settled = _change(call, head, "settled", conclusion).position
+    dismiss_failure(call.tx, head)
     dismiss_requests(call.tx, head, dismissal(head, head.posts, call.now), call.caller.participant)
 
 

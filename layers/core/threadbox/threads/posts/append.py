@@ -5,7 +5,7 @@ from typing import Any
 
 from threadbox.access import permissions
 from threadbox.api.call import Call
-from threadbox.common import limits, sizes, text
+from threadbox.common import ids, limits, sizes, text
 from threadbox.common.errors import Refusal
 from threadbox.files.load_file import attach, open_file
 from threadbox.model.accounts import Agent, Participant
@@ -29,7 +29,7 @@ from threadbox.threads.signals.current_signals import note_signals
 from threadbox.threads.waits import reply_rules
 from threadbox.threads.waits.agent_sessions import session_of
 from threadbox.threads.work import queue_rules
-from threadbox.threads.work.assignment import assign, confirm, set_work, takes_input_from
+from threadbox.threads.work.assignment import assign, confirm, dismiss_failure, set_work, takes_input_from
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,7 @@ def append_post(
         caller, "questions" if content.questions else "needs_human_input" if content.needs_human_input else None
     )
     question_rules.require_deadlines_ahead(content.questions, call.now)
+    _require_own_rounds(call, head, content.questions)
     if content.context_id:
         open_context(call, content.context_id)
     if content.assignee_id:
@@ -142,6 +143,13 @@ def append_post(
     return post
 
 
+def _require_own_rounds(call: Call, head: Head, questions: list[Question]) -> None:
+    is_the_assignee = head.work.assignee is not None and head.work.assignee.id == call.caller.id
+    for round_id in filter(None, (each.round_id for each in questions)):
+        is_the_latest = is_the_assignee and round_id == ids.round_id(head.thread_id, head.work.rounds)
+        queue_rules.require_unfinished(head.work, head.work.rounds if is_the_latest else 0)
+
+
 def _last_plan_read(call: Call, head: Head) -> int | None:
     if not head.last_plan:
         return None
@@ -155,6 +163,8 @@ def put_post(tx: Transaction, head: Head, author: Participant, **fields: Any) ->
     post = log.append(tx, head, Post, author, **fields)
     large_actions.set_apart(tx, post)
     sizes.require_fits([post], limits.POST_BYTES, "body", "Split it into several posts.")
+    if head.close:
+        dismiss_failure(tx, head)
     _make_latest(head, post)
     note_signals(head, post)
     if deliveries := delivery_status.owed_for(head, post):

@@ -62,6 +62,11 @@ class QuestionArguments(Arguments):
         description="It expires if keep_asking is not called for this long. Only keep_asking gets its answer.",
         json_schema_extra=NOT_FOR_MODELS,
     )
+    round_id: Id | None = Field(
+        default=None,
+        description="It stays open until this round of yours is over, pauses too. Only keep_asking gets its answer.",
+        json_schema_extra=NOT_FOR_MODELS,
+    )
 
     @field_validator("options")
     @classmethod

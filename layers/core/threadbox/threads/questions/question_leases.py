@@ -36,7 +36,7 @@ def end_if_silent(tx: Transaction, head: Head, nominated: Timer) -> None:
             tx.delete(lease)
 
 
-def collect(call: Call, head: Head, post: Post) -> tuple[list[Answer], bool]:
+def collect(call: Call, head: Head, post: Post, *, peek: bool) -> tuple[list[Answer], bool]:
     """The answers so far, and whether a reply that says more than those is still unread."""
     keys = [
         Post.at(head.thread_id, seq) for seq in sorted({each.answer_seq or 0 for each in post.endings.values()}) if seq
@@ -49,11 +49,21 @@ def collect(call: Call, head: Head, post: Post) -> tuple[list[Answer], bool]:
     since = takewhile(lambda activity: activity.number > reader.handed, log.newest_first(head))
     unread = head.last_event > reader.handed and any(reply_rules.is_reply_to(each, call.caller.id) for each in since)
     # The mark covers all that came before it, so it must not pass a reply that nobody has handed over.
-    if not unread and answering[-1].number > reader.handed:
+    if not (unread or peek) and answering[-1].number > reader.handed:
         reader.handed, reader.handed_at = answering[-1].number, call.now
         call.tx.put(reader)
+    if not peek:
+        _mark_received(call.tx, head, post)
     answers = [_with_comments(answer, each) for each in answering for answer in each.answers]
     return [answer for answer in answers if answer.post_id == post.post_id], unread
+
+
+def _mark_received(tx: Transaction, head: Head, post: Post) -> None:
+    if new := {key: each for key, each in post.endings.items() if each.received is False}:
+        post.endings |= {key: each.model_copy(update={"received": True}) for key, each in new.items()}
+        head.delivery_changes += 1
+        tx.put(post)
+        tx.put(head)
 
 
 def _with_comments(answer: Answer, post: Post) -> Answer:

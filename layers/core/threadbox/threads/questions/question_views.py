@@ -16,6 +16,9 @@ class QuestionView(Question):
     edited: bool = Field(default=False, description="It was allowed only as its answer's edited_input has it.")
     ended_at: datetime | None = None
     answered_from: str | None = Field(default=None, description="The device or channel that decided an approval.")
+    received: bool | None = Field(
+        default=None, description="Whether the agent has the answer. Null unless keep_asking collects it."
+    )
     ended_because: str | None = Field(default=None, description="Why it ended with no answer, where that is known.")
 
 
@@ -29,6 +32,7 @@ def question_views(post: Post) -> list[QuestionView]:
             edited=ending is not None and ending.edited,
             ended_at=ending.at if ending else None,
             answered_from=ending.answered_from if ending else None,
+            received=ending.received if ending else None,
             ended_because=ending.reason if ending else None,
         )
         for question in post.questions

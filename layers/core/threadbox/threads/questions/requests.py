@@ -120,9 +120,10 @@ def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Ans
             answer_seq=head.posts + 1,
             answered_from=answered_from if question.action else None,
             edited=given.edited_input is not None,
+            received=False if question.is_collected else None,
         )
         _end(call.tx, head, post, given.key, ending)
-        collected.append(question.lease_seconds is not None and approval_rules.is_only_an_answer(question, given))
+        collected.append(question.is_collected and approval_rules.is_only_an_answer(question, given))
     answers, asker_ids = [given for _, given in checked], [post.author.id for post, _ in checked]
     return Answered(answers, asker_ids, for_lease_holder=bool(collected) and all(collected))
 
@@ -153,7 +154,7 @@ def end_unanswered(
         question_key=key,
         asker_id=post.author.id,
         ending=ending,
-        for_lease_holder=any(each.key == key and each.lease_seconds for each in post.questions),
+        for_lease_holder=any(each.key == key and each.is_collected for each in post.questions),
     )
 
 

@@ -1,23 +1,32 @@
 """Withdrawing requests for an agent that will never read their answers."""
 
 from collections.abc import Callable
+from typing import Literal
 
 from threadbox.access import permissions
 from threadbox.model.accounts import SYSTEM, Agent, Caller, Person
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.timers import Timer
+from threadbox.model.work import Work
 from threadbox.store.transaction import Transaction
 from threadbox.threads.questions import question_rules, requests
+from threadbox.threads.work import queue_rules
 
 CANCELLED = "Its work was cancelled."
+ROUND_ENDED = "Its round has ended. The agent asks again if need be."
 DEPARTED = "The agent can no longer read this thread."
 
 
-def of_round(tx: Transaction, head: Head, agent_id: str, after_seq: int) -> None:
-    """As many as this transaction holds. A timer carries on with the rest."""
-    timer = Timer(of=head.thread_id, reason="withdrawal", due_at=tx.now, post_seq=head.posts, subject=agent_id)
-    timer.reached = str(after_seq)
+def of_round(tx: Transaction, head: Head, before: Work, reason: Literal["withdrawal", "round_end"]) -> None:
+    """A withdrawal takes all that was asked in the round of `before`, and its end only what was bound to it.
+
+    As many as this transaction holds. A timer carries on with the rest.
+    """
+    if (round := queue_rules.unfinished_round(before)) is None or before.assignee is None:
+        return
+    timer = Timer(of=head.thread_id, reason=reason, due_at=tx.now, post_seq=head.posts, subject=before.assignee.id)
+    timer.reached = str(round.after_seq or round.inputs.first_seq)
     if _of_round(tx, head, timer):
         tx.overwrite(timer)
 
@@ -42,9 +51,11 @@ def of_departed(tx: Transaction, head: Head) -> bool:
 
 def _of_round(tx: Transaction, head: Head, timer: Timer) -> bool:
     def is_the_rounds(post: Post) -> bool:
-        return post.author.id == timer.subject and int(timer.reached) < post.seq <= timer.post_seq
+        is_meant = timer.reason == "withdrawal" or any(each.round_id for each in post.questions)
+        return is_meant and post.author.id == timer.subject and int(timer.reached) < post.seq <= timer.post_seq
 
-    return _withdraw(tx, head, is_the_rounds, CANCELLED)
+    was_cancelled = timer.reason == "withdrawal" or head.work.cancelled
+    return _withdraw(tx, head, is_the_rounds, CANCELLED if was_cancelled else ROUND_ENDED)
 
 
 def _withdraw(tx: Transaction, head: Head, applies_to: Callable[[Post], bool], reason: str) -> bool:

@@ -14,12 +14,13 @@ from threadbox.model.head import Head
 from threadbox.model.work import Assignee, Work
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log, timers
+from threadbox.threads.questions import withdrawals
 from threadbox.threads.work import queue_rules
 
 
 def set_work(tx: Transaction, head: Head, work: Work) -> None:
     offer, lease, was_active = queue_rules.offer(head), queue_rules.lease(head), queue_rules.is_active(head.work)
-    head.work = work
+    before, head.work = head.work, work
     tx.put(head)
     timers.swap(tx, offer, queue_rules.offer(head))
     timers.swap(tx, lease, queue_rules.lease(head))
@@ -28,6 +29,13 @@ def set_work(tx: Transaction, head: Head, work: Work) -> None:
         root = tx.expect(Head.at(head.parent.root_id))
         root.active_children += -1 if was_active else 1
         tx.put(root)
+    if not queue_rules.unfinished_round(work) or work.rounds != before.rounds:
+        withdrawals.of_round(tx, head, before, "round_end")
+
+
+def dismiss_failure(tx: Transaction, head: Head) -> None:
+    if (work := queue_rules.dismissed(head.work)) != head.work:
+        set_work(tx, head, work)
 
 
 def assign(call: Call, head: Head, agent_id: str) -> None:
@@ -96,7 +104,7 @@ def take_from_queue(call: Call, head: Head, post: Post, session: str | None) -> 
     if taken != work:
         post.is_input = False
         call.tx.put(post)
-        set_work(call.tx, head, taken)
+        set_work(call.tx, head, queue_rules.after_taking(taken, post))
 
 
 def confirm(call: Call, head: Head, work: Work) -> None:

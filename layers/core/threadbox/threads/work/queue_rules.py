@@ -8,10 +8,11 @@ from threadbox.common.errors import Refusal
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.timers import Offer, Timer
-from threadbox.model.work import Assignee, Handover, Inputs, Round, Work
+from threadbox.model.work import Assignee, Handover, Inputs, Pause, Round, Stoppage, Work
 
 HANDOVER_GRACE = timedelta(seconds=60)
 MOST_HANDOVERS = 3
+STALLS_AFTER = timedelta(minutes=2)
 
 
 def is_active(work: Work) -> bool:
@@ -34,14 +35,32 @@ def is_queued(work: Work, post: Post) -> bool:
 
 
 def was_claimed(work: Work, post: Post) -> bool:
-    return post.is_input and not is_queued(work, post) and post.cancellation is None
+    return post.is_input and (not is_queued(work, post) or _is_paused(work, post)) and post.cancellation is None
+
+
+def _is_paused(work: Work, post: Post) -> bool:
+    return work.paused is not None and work.paused.round.inputs.first_seq <= post.seq < work.paused.later_seq
+
+
+def unfinished_round(work: Work) -> Round | None:
+    """The one that runs, or that can still go on."""
+    return work.paused.round if work.paused else work.round
+
+
+def stoppage(work: Work) -> Stoppage | None:
+    if work.stopped_since is None:
+        return None
+    return "failed" if work.queued is None else "cut_off" if work.cut_off_at else "no_worker"
 
 
 def after_editing(work: Work, post: Post) -> Work:
     """Of input that was claimed."""
-    if work.round is None or post.seq < work.round.inputs.first_seq:
+    if (round := unfinished_round(work)) is None or post.seq < round.inputs.first_seq:
         return work
-    return _with(work, round=work.round.model_copy(update={"input_edited": True}))
+    edited = round.model_copy(update={"input_edited": True})
+    if work.paused:
+        return _with(work, paused=work.paused.model_copy(update={"round": edited}))
+    return _with(work, round=edited)
 
 
 def can_be_claimed_by(work: Work, agent_id: str, now: datetime) -> bool:
@@ -55,7 +74,9 @@ def overdue_handovers(work: Work, now: datetime) -> list[int]:
 
 def with_input(work: Work, post: Post) -> Work:
     one = Inputs(first_seq=post.seq, count=1, since=post.created_at)
-    return _with(work, queued=_joined(work.queued, one) if work.queued else one, cancelled=False)
+    if work.queued:
+        return _with(work, queued=_joined(work.queued, one), cancelled=False)
+    return _with(work, queued=one, cancelled=False, stopped_since=None)
 
 
 def without_one_input(work: Work) -> Work:
@@ -64,9 +85,14 @@ def without_one_input(work: Work) -> Work:
     return _with(work, queued=work.queued.model_copy(update={"count": left}) if left else None)
 
 
+def after_taking(work: Work, post: Post) -> Work:
+    """A paused round cannot go on once a wait has some of its input."""
+    return _with(work, paused=None) if _is_paused(work, post) else work
+
+
 def handed_over(work: Work, seq: int, session: str | None, now: datetime) -> Work:
     """One input leaves the queue for a wait whose caller may have gone."""
-    if len(work.handovers) == MOST_HANDOVERS:
+    if len(work.handovers) >= MOST_HANDOVERS:
         # A round that dies is run again with the whole conversation. Without a round, only the queue is safe.
         return without_one_input(work) if work.round else work
     handover = Handover(seq=seq, session=session, due_at=now + HANDOVER_GRACE, in_round=work.round is not None)
@@ -89,7 +115,9 @@ def after_assignees_post(work: Work, session: str | None) -> Work:
 def assigned(work: Work, assignee: Assignee) -> Work:
     """A new assignee takes over what the old one had not finished."""
     same = work.assignee is not None and work.assignee.id == assignee.id
-    return _with(work if same else _with(put_back(work), lapses=0), assignee=assignee)
+    if same:
+        return _with(work, assignee=assignee)
+    return _with(put_back(work), assignee=assignee, lapses=0, paused=None, cut_off_at=None, stopped_since=None)
 
 
 def directed_by(work: Work, person_id: str, last_seq: int) -> Work:
@@ -120,15 +148,33 @@ def claimed(work: Work, inputs: list[Post], last_seq: int, lease_seconds: int, n
         ),
         rounds=work.rounds + 1,
         failed=None,
+        paused=None,
     )
 
 
-def running_round(work: Work, number: int, now: datetime) -> Round:
-    if work.round is None or work.rounds != number or has_lapsed(work, now):
-        raise Refusal(
-            "round_over", "That round has finished, lapsed or been cancelled. Stop working on it.", "round_id"
-        )
-    return work.round
+def require_unfinished(work: Work, number: int) -> None:
+    if unfinished_round(work) is None or work.rounds != number:
+        words = "That round has finished or been cancelled, or its input has been taken over. Stop working on it."
+        raise Refusal("round_over", words, "round_id")
+
+
+def resumed(work: Work, now: datetime) -> Work:
+    """As if the paused round's lease had never run out."""
+    assert work.paused
+    pause, later = work.paused, work.queued
+    if later and later.first_seq < pause.later_seq:
+        later = Inputs(first_seq=pause.later_seq, count=later.count - pause.round.inputs.count, since=now)
+    own = {each.seq for each in pause.handovers}
+    running = _with(
+        work,
+        round=pause.round,
+        queued=later if later and later.count else None,
+        handovers=[*pause.handovers, *(each for each in work.handovers if each.seq not in own)],
+        lapses=pause.lapses,
+        failed=None,
+        paused=None,
+    )
+    return extended(running, None, now)
 
 
 def extended(work: Work, lease_seconds: int | None, now: datetime) -> Work:
@@ -142,9 +188,32 @@ def finished(work: Work) -> Work:
     return _with(work, round=None, lapses=0, handovers=[each for each in work.handovers if not each.in_round])
 
 
-def failed(work: Work) -> Work:
+def interrupted(work: Work) -> Work:
+    """A paused round's input is back in the queue, and stays there."""
+    return _with(work, paused=None) if work.paused else finished(work)
+
+
+def failed(work: Work, now: datetime) -> Work:
+    """Input that came meanwhile starts the next round, so then nothing is stopped."""
     assert work.round
-    return _with(finished(work), failed=work.round.inputs if work.round.inputs.count else None)
+    inputs = work.round.inputs if work.round.inputs.count else None
+    return _with(finished(work), failed=inputs, stopped_since=None if work.queued else now)
+
+
+def dismissed(work: Work) -> Work:
+    """A failure no longer asks for its person. Its input can still be retried."""
+    return _with(work, stopped_since=None, paused=None) if stoppage(work) == "failed" else work
+
+
+def stalls_at(work: Work, online_until: list[datetime]) -> datetime | None:
+    """When its queued input will have had no worker for too long, given until when each is known to be online."""
+    if work.queued is None or work.round or work.stopped_since:
+        return None
+    return max([work.queued.since, *online_until]) + STALLS_AFTER
+
+
+def stalled(work: Work, now: datetime) -> Work:
+    return _with(work, stopped_since=now - STALLS_AFTER)
 
 
 def can_retry(work: Work) -> bool:
@@ -153,7 +222,8 @@ def can_retry(work: Work) -> bool:
 
 def retried(work: Work, now: datetime) -> Work:
     assert work.failed
-    return _with(work, queued=work.failed.model_copy(update={"since": now}), failed=None, cancelled=False)
+    queued = work.failed.model_copy(update={"since": now})
+    return _with(work, queued=queued, failed=None, cancelled=False, stopped_since=None)
 
 
 def gives_up(work: Work) -> bool:
@@ -161,12 +231,23 @@ def gives_up(work: Work) -> bool:
     return work.lapses >= limits.LAPSES
 
 
-def lapsed(work: Work) -> Work:
-    return failed(work) if gives_up(work) else _with(put_back(work), lapses=work.lapses + 1)
+def cut_off(work: Work, last_seq: int, now: datetime, *, can_go_on: bool) -> Work:
+    """The round's lease ran out, or its worker gave it back."""
+    assert work.round
+    pause = Pause(
+        round=work.round,
+        handovers=[each for each in work.handovers if each.in_round],
+        lapses=work.lapses,
+        later_seq=work.queued.first_seq if work.queued else last_seq + 1,
+    )
+    at = min(now, work.round.lease_until)
+    again = _with(put_back(work), lapses=work.lapses + 1, cut_off_at=at, stopped_since=at)
+    return _with(failed(work, now) if gives_up(work) else again, paused=pause if can_go_on else None)
 
 
 def cancelled(work: Work) -> Work:
-    return _with(finished(work), queued=None, handovers=[], cancelled=True, failed=put_back(work).queued)
+    emptied = _with(finished(work), queued=None, handovers=[], paused=None, stopped_since=None)
+    return _with(emptied, cancelled=True, failed=put_back(work).queued)
 
 
 def put_back(work: Work) -> Work:
@@ -183,15 +264,28 @@ def _joined(earlier: Inputs, later: Inputs) -> Inputs:
 
 
 def _with(work: Work, **changes: Any) -> Work:
-    return work.model_copy(update=changes)
+    """What is said of waiting input ends with that input's wait."""
+    work = work.model_copy(update=changes)
+    if work.round or not work.queued:
+        work.cut_off_at = None
+    if work.round or not (work.queued or work.failed):
+        work.stopped_since = None
+    return work
 
 
 def offer(head: Head) -> Offer | None:
     if (due_at := ready_at(head.work)) is None or head.work.assignee is None:
         return None
-    return Offer(thread_id=head.thread_id, scope_id=head.scope_id, agent_id=head.work.assignee.id, due_at=due_at)
+    return Offer(
+        thread_id=head.thread_id,
+        scope_id=head.scope_id,
+        agent_id=head.work.assignee.id,
+        due_at=due_at,
+        is_queued=head.work.queued is not None and head.work.round is None,
+    )
 
 
 def lease(head: Head) -> Timer | None:
-    round = head.work.round
-    return Timer(of=head.thread_id, reason="lease", due_at=round.lease_until) if round else None
+    """It watches a round for its worker's silence, and queued input for the lack of a worker."""
+    due_at = head.work.round.lease_until if head.work.round else stalls_at(head.work, [])
+    return Timer(of=head.thread_id, reason="lease", due_at=due_at) if due_at else None

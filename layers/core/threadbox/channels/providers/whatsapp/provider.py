@@ -17,6 +17,7 @@ from threadbox.channels.provider import Provider, Rejected, Throttled, WindowClo
 from threadbox.channels.provider_requests import Answer
 from threadbox.channels.webhook import Webhook, each_of, forged, is_secret, placeholder
 from threadbox.common import text
+from threadbox.common.unicode import well_formed
 from threadbox.model.messages import (
     Address,
     Identities,
@@ -84,7 +85,7 @@ class WhatsApp(Provider):
                 query.get("hub.verify_token", ""), self.verify_token
             ):
                 raise forged("The verify token is wrong.")
-            return str(query.get("hub.challenge", "")).encode(errors="replace").decode()
+            return well_formed(str(query.get("hub.challenge", "")))
         signature = hmac.new(self.app_secret.encode(), webhook.body, "sha256").hexdigest()
         if not is_secret(webhook.headers.get("x-hub-signature-256"), f"sha256={signature}"):
             raise forged("The signature is wrong.")
