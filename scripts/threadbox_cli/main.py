@@ -5,7 +5,10 @@ import click
 from threadbox import __version__
 from threadbox_cli.commands.ask import ask
 from threadbox_cli.commands.connect import connect, disconnect
+from threadbox_cli.commands.doctor import doctor
 from threadbox_cli.commands.export import export
+from threadbox_cli.commands.hand_over import hand_over
+from threadbox_cli.commands.hook import hook
 from threadbox_cli.commands.import_ import import_
 from threadbox_cli.commands.link import link
 from threadbox_cli.commands.mcp import mcp
@@ -13,12 +16,25 @@ from threadbox_cli.commands.send import send
 from threadbox_cli.commands.serve import serve
 from threadbox_cli.commands.service import service
 from threadbox_cli.commands.work import work
-from threadbox_cli.hooks.printed.hook_command import hook
-from threadbox_cli.setup.checks import doctor
 
 
 @click.group(
-    commands=[serve, link, connect, disconnect, doctor, service, send, ask, work, mcp, hook, export, import_],
+    commands=[
+        serve,
+        link,
+        connect,
+        disconnect,
+        doctor,
+        service,
+        send,
+        ask,
+        work,
+        hand_over,
+        mcp,
+        hook,
+        export,
+        import_,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

@@ -2,14 +2,18 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
 
+import anyio
 import click
 import httpx2
 from websockets.exceptions import WebSocketException
 
-from threadbox_cli.server.client import Client, persistently
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.server import api
+from threadbox_cli.server.async_client import AsyncClient
+from threadbox_cli.server.client import BRIEFLY, PATIENTLY, Client, persistently
 from threadbox_cli.server.lookout import open_socket
+from threadbox_cli.server.request import Request
 
 PATIENCE_SECONDS = 240
 """A new stream can take minutes to reach its function."""
@@ -17,14 +21,14 @@ PATIENCE_SECONDS = 240
 
 def smoke_test(admin: Client) -> None:
     """As a person of its own, who is removed again. So no inbox shows it, and an import is still possible."""
-    invited = persistently(partial(admin.command, "/api/people", name="Smoke test"), PATIENCE_SECONDS)
+    invited = admin.call(api.invite_person(name="Smoke test").with_id(), PATIENCE_SECONDS)
     try:
         _hosted_agents_find_their_way(admin)
-        _main_job(_signed_in(admin, invited["link"]))
+        _main_job(_signed_in(admin, str(invited["link"])))
     except (httpx2.HTTPError, WebSocketException, OSError) as error:
         raise click.ClickException(f"{type(error).__name__}: {error}") from None
     finally:
-        admin.command(f"/api/people/{invited['person']['id']}/remove")
+        admin.call(api.remove_person(person_id=invited["person"]["id"]).with_id(), BRIEFLY)
 
 
 def _hosted_agents_find_their_way(admin: Client) -> None:
@@ -47,20 +51,30 @@ def _signed_in(admin: Client, link: str) -> Client:
 
 
 def _main_job(person: Client) -> None:
-    agent = Client.at(person.url, person.command("/api/agents", name="Smoke test")["token"])
+    agent = Client.at(person.url, str(person.call(api.create_agent(name="Smoke test").with_id(), BRIEFLY)["token"]))
     question = {"prompt": "Does it work?", "options": ["Yes", "No"], "stopped": True}
     call = {"name": "send_message", "arguments": {"questions": [question], "request_id": "smoke test"}}
-    asked = persistently(partial(agent.post, "/mcp", jsonrpc="2.0", id=1, method="tools/call", params=call), 30)
+    message = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
+    asked = agent.call(Request[Json]("POST", "/mcp", message), PATIENTLY)
     if "post_id" not in (sent := asked.get("result", {}).get("structuredContent", {})):
         raise click.ClickException(f"/mcp answered {asked}")
     click.echo("  An agent asked over MCP.")
-    _until(lambda: person.get("/api/inbox/threads")["sections"][0]["items"], "The question never reached the inbox.")
+    _until(
+        lambda: (person.call(api.list_inbox())["sections"] or [])[0]["items"], "The question never reached the inbox."
+    )
     click.echo("  The question reached the inbox.")
-    with open_socket(agent, thread_ids=[sent["thread_id"]]) as socket:
-        answers = [{"post_id": sent["post_id"], "choices": ["Yes"]}]
-        person.command(f"/api/threads/{sent['thread_id']}/posts", answers=answers)
-        socket.recv(60)
-    reply = agent.get("/api/replies", thread_id=sent["thread_id"], timeout_seconds=0)["reply"]
+
+    async def answer_and_hear() -> None:
+        async with await open_socket(AsyncClient(agent), api.open_socket(thread_ids=[sent["thread_id"]])) as socket:
+            answer = api.create_post(
+                thread_id=sent["thread_id"], answers=[{"post_id": sent["post_id"], "choices": ["Yes"]}]
+            )
+            person.call(answer.with_id(), BRIEFLY)
+            with anyio.fail_after(60):
+                await socket.recv()
+
+    anyio.run(answer_and_hear)
+    reply = agent.call(api.wait_for_reply(thread_id=sent["thread_id"], timeout_seconds=0))["reply"]
     if not reply or reply["answers"][0]["choices"] != ["Yes"]:
         raise click.ClickException("The agent did not get the answer.")
     click.echo("  The person answered, the agent's socket told it so, and it got the answer.")
@@ -68,7 +82,7 @@ def _main_job(person: Client) -> None:
 
 def _until(check: Callable[[], object], otherwise: str) -> None:
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not persistently(check, 30):
+    while not persistently(check, PATIENTLY):
         if time.monotonic() > deadline:
             raise click.ClickException(otherwise)
         time.sleep(1)

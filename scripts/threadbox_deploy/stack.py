@@ -10,6 +10,7 @@ import botocore.session
 import click
 from botocore.exceptions import BotoCoreError, ClientError
 
+from threadbox_cli.server import api
 from threadbox_cli.server.client import Client, Refused
 from threadbox_deploy.tools import SAM, run
 from threadbox_host.data_folder import Credentials, DataFolder
@@ -95,7 +96,7 @@ class Stack:
 
 def _works(outputs: dict[str, str], token: str) -> bool:
     try:
-        Client.at(outputs.get("ApiUrl", outputs["Url"]), token).get("/api/profile")
+        Client.at(outputs.get("ApiUrl", outputs["Url"]), token).call(api.get_profile())
     except click.ClickException as error:
         return not isinstance(error, Refused)
     return True

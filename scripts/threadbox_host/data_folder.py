@@ -2,10 +2,11 @@
 
 import fcntl
 import json
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+from threadbox_host.whole_files import write_privately
 
 
 class FolderInUse(Exception):
@@ -45,11 +46,13 @@ class DataFolder:
     def worktrees(self) -> Path:
         return self.path / "worktrees"
 
-    def conversations(self, agent_id: str) -> Path:
-        return self.path / "conversations" / agent_id
+    @property
+    def conversations(self) -> Path:
+        return self.path / "conversations"
 
-    def watch_list(self, conversation: str) -> Path:
-        return self.path / "watching" / conversation
+    @property
+    def workers(self) -> Path:
+        return self.path / "workers"
 
     def lock(self) -> IO[bytes]:
         if (lock := lock_folder(self.path)) is None:
@@ -79,15 +82,3 @@ def lock_folder(path: Path) -> IO[bytes] | None:
         lock.close()
         return None
     return lock
-
-
-def write_privately(path: Path, text: str) -> None:
-    """Replace a file whole, readable by its owner alone."""
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
-    draft.touch(mode=0o600)
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

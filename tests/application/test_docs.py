@@ -3,9 +3,13 @@ import re
 import pytest
 
 from tests.support.box import TEMPLATE
-from tests.tools import operations_page
+from tests.tools import operations_page, typed_api
 
 PAGES = [TEMPLATE.root / "README.md", *sorted((TEMPLATE.root / "docs").rglob("*.md"))]
+
+
+def test_the_commands_typed_calls_are_current():
+    assert typed_api.MODULE.read_text(encoding="utf-8") == typed_api.module(), "run scripts/docs"
 
 
 def test_the_operations_page_is_current():

@@ -16,7 +16,7 @@ def module(path):
 
 
 def test_import_linter_knows_every_feature_and_every_file_of_rules_or_records():
-    order, purity, _ = CONTRACTS
+    order, purity, *_ = CONTRACTS
     layers = {each for line in order["layers"] for each in line.split(" | ")}
 
     assert {module(each.parent) for each in CORE.glob("threadbox/*/__init__.py")} <= layers

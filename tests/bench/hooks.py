@@ -6,10 +6,10 @@ import subprocess
 from functools import partial
 
 from tests.bench.timing import timed
-from threadbox_cli.clients.setup import CLIENTS
+from threadbox_cli.clients import registry
 from threadbox_cli.terminal import connection as connections
 from threadbox_cli.terminal.connection import Connection
-from threadbox_host.data_folder import write_privately
+from threadbox_host.whole_files import write_privately
 
 AFTER_EACH_CALL = ("PostToolUse", "PostToolBatch")
 
@@ -17,7 +17,7 @@ AFTER_EACH_CALL = ("PostToolUse", "PostToolBatch")
 def measure(scratch):
     connection = Connection(scratch / "claude" / "threadbox", "http://127.0.0.1:1", "token", "agent")
     write_privately(connection.folder / connections.FILE, connection.as_json())
-    groups = CLIENTS["claude"].files(connection)[0].entries.groups
+    groups = registry.setup("claude").files(connection)[0].entries.groups
     event = {"session_id": "one", "cwd": str(scratch), "tool_name": "Read", "tool_response": "x" * 20_000}
     run = partial(subprocess.run, shell=True, check=True, text=True)
 

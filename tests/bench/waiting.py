@@ -6,6 +6,7 @@ import time
 from contextlib import ExitStack, closing
 from functools import partial
 
+import anyio
 import psutil
 
 from tests.bench.filling import body
@@ -15,8 +16,11 @@ from tests.support.installed_hooks import TOUCH, Hooks
 from tests.support.laptop import Laptop, open_request
 from tests.support.mcp_client import connected, started
 from tests.support.server import THREADBOX, environment
+from threadbox_cli.machine.tasks import background
+from threadbox_cli.server import api
+from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import Client
-from threadbox_cli.server.lookout import NET_SECONDS, Lookout
+from threadbox_cli.server.lookout import NET_SECONDS, Lookout, Socket
 
 RUNS, WAITERS = 40, 300
 DRAWN_AT = """title => { window.drawn = new Promise((resolve) => {
@@ -93,15 +97,21 @@ def delays(server, draw):
 
 
 def on_a_socket(client, sent, stopping):
-    with Lookout(client, thread_ids=[sent["thread_id"]]) as lookout:
-        while not stopping.is_set():
-            if lookout.wait(1):
-                client.get("/api/replies", thread_id=sent["thread_id"], cursor=sent["cursor"], timeout_seconds=0)
+    look = api.wait_for_reply(thread_id=sent["thread_id"], cursor=sent["cursor"], timeout_seconds=0)
+
+    async def wait():
+        async with background() as tasks:
+            lookout = Lookout(Socket(AsyncClient(client), api.open_socket(thread_ids=[sent["thread_id"]]), tasks))
+            while not stopping.is_set():
+                if await lookout.wait(1):
+                    client.call(look)
+
+    anyio.run(wait)
 
 
 def in_a_request(client, sent, stopping):
     while not stopping.is_set():
-        client.get("/api/replies", thread_id=sent["thread_id"], cursor=sent["cursor"])
+        client.call(api.wait_for_reply(thread_id=sent["thread_id"], cursor=sent["cursor"]))
 
 
 def idle_share(server, wait, seconds):

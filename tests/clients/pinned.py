@@ -4,8 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from threadbox_cli.setup.versions import TESTED
+from threadbox_cli.clients import registry
 
+TESTED = {name: registry.setup(name).tested_version for name in ("claude", "codex")}
 PACKAGES = [f"@anthropic-ai/claude-code@{TESTED['claude']}", f"@openai/codex@{TESTED['codex']}"]
 FOLDER = Path(sys.prefix) / f"agent-clients-{TESTED['claude']}-{TESTED['codex']}"
 PROGRAMS = FOLDER / "bin"

@@ -1,18 +1,15 @@
 """`claude -p`, and the configuration that `connect` prints."""
 
-import json
 import re
-import shlex
 import subprocess
 
-from tests.clients.desk import bash, hears
+from tests.clients.desk import bash
 from tests.fakes.scripted_model import Use
 from tests.support.actor import eventually
 from tests.support.laptop import ending_of, open_request, post_saying
 from tests.support.server import THREADBOX
 
 SEND = Use("mcp__threadbox__send_message", {"body": "Hello from the model"})
-PRINTED_HOOK = "threadbox hook"
 
 
 def printed_by(process):
@@ -81,55 +78,21 @@ def test_a_worker_finishes_its_round_and_asks_in_the_rounds_thread(desk, model):
     )
 
 
-def set_up_by_hand(desk):
+def test_what_connect_prints_sets_it_up_by_hand(desk, model):
     printed = desk.threadbox("connect", "claude").stdout
-    subprocess.run(shlex.split(re.search(r"claude mcp add.*", printed)[0]), env=desk.env, check=True)
-    settings = json.loads(printed[printed.index("{") :]) | {"permissions": {"allow": ["mcp__threadbox"]}}
-    desk.write(".claude/settings.json", settings)
+    for path, content in re.findall(r"(?:Save this as|Merge this into) (/[^,:]+).*:\n\n(\{\n(?s:.*?)\n\})", printed):
+        desk.write(path, content)
+    process = desk.claude_p(model.script("Build it", SEND, bash("touch built"), "It is built."))
 
+    desk.person.answer(open_request(desk.person), "Allow")
 
-def test_the_printed_hooks_let_it_exit(desk, model):
-    set_up_by_hand(desk)
-
-    assert printed_by(desk.claude_p(model.script("Say hello", SEND, "Said."))) == "Said."
+    assert (printed_by(process), (desk.repository / "built").exists()) == ("It is built.", True)
     post_saying(desk.person, "Hello from the model")
 
 
-def test_the_printed_hooks_wake_their_conversation_but_not_the_one_after_clear(desk, model):
-    set_up_by_hand(desk)
-    old = model.script("Say hello", SEND, "Said.", "I woke up.")
-    new = model.script("The new task", "Begun.", "Nothing else.")
-    screen = desk.claude(old)
-    sent = post_saying(desk.person, "Hello from the model")
-    desk.person.reply(sent, "The first reply")
-    hears(old, "The first reply")
-    screen.shows("I woke up.")
-    eventually(lambda: desk.processes(PRINTED_HOOK))
+def test_the_hooks_that_an_earlier_connect_printed_block_nothing(desk, model):
+    leftover = [{"hooks": [{"type": "command", "command": f"{THREADBOX} hook"}]}]
+    desk.write(".claude/settings.json", {"hooks": {"Stop": leftover}})
+    script = model.script("Say hello", "Said.")
 
-    screen.say("/clear")
-    eventually(lambda: "I woke up." not in screen.text)
-    screen.say(new.task)
-    screen.shows("Begun.")
-    desk.person.reply(sent, "The second reply")
-
-    eventually(lambda: not desk.processes(PRINTED_HOOK))
-    screen.say("Anything else?")
-    hears(new, "Anything else?")
-    assert (len(old.requests), len(new.requests), "The second reply" in new.heard) == (3, 2, False)
-
-
-def test_installing_over_the_printed_hooks_wakes_once(desk, model):
-    set_up_by_hand(desk)
-    desk.connect("claude")
-    script = model.script("Say hello", SEND, "Said.", "I woke up.", "Nothing else.")
-    screen = desk.claude(script)
-    screen.shows("Said.")
-
-    desk.person.reply(post_saying(desk.person, "Hello from the model"), "A reply")
-
-    post_saying(desk.person, "I woke up.")
-    eventually(lambda: not desk.processes(PRINTED_HOOK))
-    screen.say("Anything else?")
-    hears(script, "Anything else?")
-    # Only the printed hook would quote the reply.
-    assert (len(script.requests), "A reply" in script.heard) == (4, False)
+    assert (printed_by(desk.claude_p(script)), len(script.requests)) == ("Said.", 1)

@@ -15,6 +15,7 @@ import pytest
 
 from tests.clients.desk import bash, shell
 from tests.fakes.scripted_model import Refuse, Use
+from tests.support.acp_worker import stop
 from tests.support.actor import eventually
 from tests.support.laptop import ending_of
 
@@ -208,11 +209,84 @@ def test_the_shown_command_opens_the_conversation_in_a_terminal(desk, model, cli
     screen.shows("A wren.")
 
 
-def test_a_conversation_that_the_client_has_lost_starts_afresh_with_the_history(desk, model, client):
+def test_what_was_said_in_a_terminal_is_known_in_the_next_round(desk, model, client):
     client.work(desk)
+    script = model.script("Name a bird", "A wren.", "Small and brown.", "It sings.")
+    desk.outcome(thread := desk.give(script.task))
+    screen = desk.open(["sh", "-c", desk.person.get_progress(thread_id=thread["thread_id"])["open_with"]], {})
+    screen.shows("A wren.")
+    screen.say("Describe it")
+    screen.shows("Small and brown.")
+    if client is CODEX:
+        desk.person.reply(thread, "What does it do?")
+        assert "is open in a terminal" in desk.outcome(thread, 2)["body"]
+    screen.say("/exit")
+    screen.process.wait(30)
+    # Codex's daemon would keep the conversation for a while.
+    for pid in desk.processes("app-server") if client is CODEX else []:
+        os.kill(pid, signal.SIGKILL)
+    eventually(lambda: not desk.processes("app-server"))
+
+    desk.person.reply(thread, "What does it do?")
+
+    assert desk.outcome(thread, 2 + (client is CODEX))["body"] == "It sings."
+    assert all(each in json.dumps(script.requests[-1]) for each in ("A wren.", "Describe it", "Small and brown."))
+
+
+def test_one_process_takes_every_round_and_plans_when_asked_in_a_later_one(desk, model, client):
+    client.work(desk)
+    script = model.script("Name a bird", "A wren.", "A robin.", *client.plan("Build a nest"), "Built.")
+    desk.outcome(thread := desk.give(script.task))
+    running = desk.processes("app-server" if client is CODEX else "stream-json")
+    desk.person.reply(thread, "Another")
+    desk.outcome(thread, 2)
+
+    desk.person.reply(thread, "/plan A home for it")
+
+    asked = desk.request_in(thread)
+    assert "Build a nest" in asked["questions"][0]["action"]["input"]["plan"]
+    desk.person.answer(asked, "Allow")
+    assert desk.outcome(thread, 3)["body"] == "Built."
+    assert desk.processes("app-server" if client is CODEX else "stream-json") == running
+
+
+def test_claude_goes_on_accepting_edits_in_a_later_round(desk, model):
+    CLAUDE.work(desk)
+    first, second = (Use("Write", {"file_path": str(desk.repository / each), "content": each}) for each in "ab")
+    thread = desk.give(model.script("Write it", first, "One.", second, "Two.").task)
+    desk.person.answer(desk.request_in(thread), "Allow, and accept all edits")
+    desk.outcome(thread)
+
+    desk.person.reply(thread, "And the next")
+
+    assert "+++ b/b" in diff_of(desk, desk.outcome(thread, 2))
+
+
+def test_claude_does_nothing_between_rounds_when_a_command_in_the_background_ends(desk, model):
+    CLAUDE.work(desk)
+    waiting = Use("Bash", {"command": "until [ -e go ]; do sleep 0.1; done", "run_in_background": True})
+
+    def carry_on(script):
+        return "Carried on." if "And now?" in script.heard else bash("touch unasked")
+
+    thread = desk.give(model.script("Watch it", waiting, "Watching.", carry_on, carry_on).task)
+    desk.person.answer(desk.request_in(thread), "Allow")
+    desk.outcome(thread)
+
+    (desk.repository / "go").touch()
+    eventually(lambda: "task-notification" in next(desk.home.glob(".claude/projects/*/*.jsonl")).read_text())
+    desk.person.reply(thread, "And now?")
+
+    assert (desk.outcome(thread, 2)["body"], (desk.repository / "unasked").exists()) == ("Carried on.", False)
+
+
+def test_a_conversation_that_the_client_has_lost_starts_afresh_with_the_history(desk, model, client):
+    worker = client.work(desk)
     script = model.script("Name a bird", "A wren.")
     desk.outcome(thread := desk.give(script.task))
+    stop(worker)
     shutil.rmtree(desk.home / (".claude/projects" if client is CLAUDE else ".codex/sessions"))
+    client.work(desk)
 
     desk.person.reply(thread, "And another")
 
@@ -296,8 +370,8 @@ def test_claude_runs_a_command_only_as_it_was_edited(desk, model):
     assert not (desk.repository / "asked").exists()
 
 
-def test_claudes_round_lasts_for_a_subagent_in_the_background_and_not_for_a_server(desk, model):
-    CLAUDE.work(desk)
+def test_claudes_round_lasts_for_a_subagent_in_the_background_and_its_server_for_the_conversation(desk, model):
+    worker = CLAUDE.work(desk)
     model.script("Count the stock", bash("touch counted"), "Counted.")
     subagent = Use("Agent", {"description": "Count", "prompt": "Count the stock", "run_in_background": True})
     server = Use("Bash", {"command": "sleep 600", "run_in_background": True})
@@ -309,6 +383,8 @@ def test_claudes_round_lasts_for_a_subagent_in_the_background_and_not_for_a_serv
     desk.person.answer(desk.request_in(thread), "Allow")
 
     assert desk.outcome(thread)["body"] == "It is counting.\n\nAll is counted."
+    assert desk.processes("sleep 600")
+    stop(worker)
     eventually(lambda: not desk.processes("sleep 600"))
 
 

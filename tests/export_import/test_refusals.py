@@ -27,13 +27,15 @@ def importer(box, person, agent, archive):
 
 def test_an_import_interrupted_after_any_batch_can_be_run_again(box, person, agent, importer, archive, monkeypatch):
     monkeypatch.setattr(limits, "IMPORT_BATCH", 15)
-    post, interruptions = Client.post, itertools.count()
+    call, interruptions = Client.call, itertools.count()
 
-    def once_then_die(client, path, **arguments):
-        post(client, path, **arguments)
-        raise Crash
+    def once_then_die(client, request, *patience):
+        result = call(client, request, *patience)
+        if request.method == "POST":
+            raise Crash
+        return result
 
-    monkeypatch.setattr(Client, "post", once_then_die)
+    monkeypatch.setattr(Client, "call", once_then_die)
     asked = {"archive_id": manifest(archive)["sha256"], "format": 1, "release": "0.1.0"}
     while importer.get_import(**asked)["items"] < manifest(archive)["items"]:
         with pytest.raises(Crash):
@@ -44,7 +46,7 @@ def test_an_import_interrupted_after_any_batch_can_be_run_again(box, person, age
         with refused("busy"):
             importer.send_message(body="Too early")
         next(interruptions)
-    monkeypatch.setattr(Client, "post", post)
+    monkeypatch.setattr(Client, "call", call)
     with refused("busy"):
         person.list_inbox()
     assert run_in_box(importer, "import", archive).exit_code == 0

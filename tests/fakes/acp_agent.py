@@ -51,11 +51,23 @@ class Agent:
         chunk = {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": words}}
         await self.client.session_update(session_id, schema.AgentMessageChunk.model_validate(chunk))
 
-    async def permission(self, session_id, call, kinds):
-        start = schema.ToolCallStart.model_validate({"sessionUpdate": "tool_call", "toolCallId": "1", **call})
+    async def deed(self, session_id, task):
+        """Notes in a ledger that it began, and each decision that it gets."""
+
+        def note(*words):
+            with (Path.home() / "ledger").open("a") as ledger:
+                print(*words, file=ledger)
+
+        note("began", task)
+        call = {"title": "Do it", "kind": "execute", "rawInput": {"command": (command := uuid.uuid4().hex)}}
+        note(decision := await self.permission(session_id, call, KINDS, command), command)
+        return f"{decision} {os.getpid()}"
+
+    async def permission(self, session_id, call, kinds, id="1"):
+        start = schema.ToolCallStart.model_validate({"sessionUpdate": "tool_call", "toolCallId": id, **call})
         await self.client.session_update(session_id, start)
         options = [schema.PermissionOption(option_id=each, name=each.replace("_", " "), kind=each) for each in kinds]
-        given = await self.client.request_permission(session_id, schema.ToolCallUpdate(tool_call_id="1"), options)
+        given = await self.client.request_permission(session_id, schema.ToolCallUpdate(tool_call_id=id), options)
         return getattr(given.outcome, "option_id", "cancelled")
 
     async def prompt(self, session_id, prompt, **_):
@@ -89,6 +101,23 @@ class Agent:
                 said = json.dumps((await self.client.create_elicitation("How?", form)).content)
             case "write":
                 said = str(Path("written").write_text("By the agent\n"))
+            case "pid":
+                said = str(os.getpid())
+            case "deed":
+                said = await self.deed(session_id, prompt[0].text.split()[-2])
+            case "seven":
+                said = str(len(await asyncio.gather(*(self.deed(session_id, each) for each in range(7)))))
+            case "noise":
+                chunk = {"sessionUpdate": "agent_message_chunk", "content": {"type": "text", "text": "Caf@ "}}
+                update = {"method": "session/update", "params": {"sessionId": session_id, "update": chunk}}
+                line = json.dumps({"jsonrpc": "2.0", **update}).encode().replace(b"@", b"\xe9")
+                os.write(1, b"{ level: 'debug' }\n" + b'{"id": 2, "level": "info"}\n\x1b]0;{title}\x07' + line + b"\n")
+                said = "through"
+            case "flood":
+                for _ in range(120):
+                    await self.say(session_id, "x" * 100_000)
+                    sys.stderr.write("y" * 100_000)
+                said = "tired"
             case "token":
                 said = os.environ["THREADBOX_TOKEN"]
             case "crash":

@@ -7,8 +7,9 @@ TOUCH = {"tool_name": "Bash", "tool_input": {"command": "touch a"}}
 
 
 class Hooks:
-    def __init__(self, laptop, flags=("--grace", 0)):
-        laptop.connect("claude", *flags)
+    def __init__(self, laptop, flags=("--grace", 0), installed=False):
+        if not installed:
+            laptop.connect("claude", *flags)
         self._laptop, self.started = laptop, []
         self._settings = json.loads((laptop.home / ".claude/settings.json").read_text())["hooks"]
 

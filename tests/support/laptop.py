@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from tests.support.actor import eventually
-from tests.support.server import THREADBOX
+from tests.support.server import STAND_INS, THREADBOX
 
 
 class Laptop:
@@ -18,7 +18,7 @@ class Laptop:
         self.home, self.repository = self.root / "home", self.root / "shop"
         for folder in (self.home, self.repository, self.root / "tmp"):
             folder.mkdir()
-        path = ":".join([*map(str, programs), "/usr/bin", "/bin"])
+        path = ":".join([*map(str, programs), str(STAND_INS), "/usr/bin", "/bin"])
         self.env = {"HOME": str(self.home), "PATH": path, "TMPDIR": str(self.root / "tmp"), "LANG": "C.UTF-8"}
         subprocess.run(["git", "init", "--quiet"], cwd=self.repository, env=self.env, check=True)
 
@@ -34,10 +34,11 @@ class Laptop:
         self.git("add", "--all")
         self.git("commit", "--quiet", "--allow-empty", "--message", "Begin")
 
-    def work(self, *arguments):
+    def work(self, *arguments, through=None, within=()):
         """Starts a worker, and returns once it is online."""
+        env = self.signed_in | ({"THREADBOX_URL": through.url} if through else {})
         self.workers.append(
-            subprocess.Popen([THREADBOX, "work", *map(str, arguments)], cwd=self.repository, env=self.signed_in)
+            subprocess.Popen([*within, THREADBOX, "work", *map(str, arguments)], cwd=self.repository, env=env)
         )
         running = [each for each in self.workers if each.poll() is None]
         eventually(lambda: len(self.person.list_workers()["items"]) == len(running), 60)

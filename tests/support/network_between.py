@@ -3,13 +3,14 @@
 import re
 import socket
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from tests.support.actor import eventually
 from tests.support.times import shortened
 
 OFTEN_PINGING = shortened(ping=0.5)
 """A command's pings then show that time has passed for it, however busy the machine is."""
+TUNNEL_404 = b"HTTP/1.1 404 Not Found\r\ncontent-length: 18\r\nconnection: close\r\n\r\n404 page not found"
 _PING = b"\x89"
 
 
@@ -18,7 +19,8 @@ class NetworkBetween:
         self._server, self._listener = server, socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         self.paths, self.sockets, self._requests_by_ping = [], [], []
-        self.blocks_sockets = self.loses_nudges = False
+        self.blocks_sockets = self.loses_nudges = self._is_cut = False
+        self._in_place = b""
         threading.Thread(target=self._accept, daemon=True).start()
 
     def __enter__(self):
@@ -48,6 +50,16 @@ class NetworkBetween:
     def count(self, ending):
         return sum(path.endswith(ending) for path in self.paths)
 
+    @contextmanager
+    def failing(self, answer=b""):
+        """Every request is dropped, or gets this answer in the server's place."""
+        self._is_cut, self._in_place = True, answer
+        self.cut_sockets()
+        try:
+            yield
+        finally:
+            self._is_cut = False
+
     def cut_sockets(self):
         while self.sockets:
             _end(self.sockets.pop())
@@ -75,6 +87,9 @@ class NetworkBetween:
         if self.blocks_sockets and b"upgrade: websocket" in sent.lower():
             return b""
         self.paths += [each.decode() for each in re.findall(rb"^(?:GET|POST) (/[^ ?]*)", sent)]
+        if self._is_cut:
+            near.sendall(self._in_place)
+            return b""
         if near in self.sockets and sent.startswith(_PING):
             self._requests_by_ping.append(len(self.paths))
         return sent

@@ -16,12 +16,15 @@ import pytest
 from tests.support.actor import Actor, eventually
 
 THREADBOX = Path(sys.executable).with_name("threadbox")
+STAND_INS = Path(__file__).parents[1] / "fakes/programs"
+"""For the programs with which a worker would change this machine's power settings."""
 
 
 def environment(**more):
     """Without anything that points at the Threadbox or the agent clients of whoever runs the tests."""
     theirs = ("THREADBOX_", "CLAUDE", "CODEX_")
-    return {name: value for name, value in os.environ.items() if not name.startswith(theirs)} | more
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
+    return kept | {"PATH": f"{STAND_INS}:{os.environ['PATH']}"} | more
 
 
 class Server:

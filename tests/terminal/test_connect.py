@@ -64,9 +64,18 @@ def test_one_file_that_cannot_be_parsed_stops_it_before_anything_is_made(laptop,
 
 
 def test_without_install_no_file_is_changed(laptop):
-    assert "claude mcp add" in laptop.threadbox("connect", "claude").stdout
+    printed = laptop.threadbox("connect", "claude").stdout
     assert laptop.threadbox("connect", "claude", "--grace", 1).returncode == 2
-    assert laptop.files() == {}
+    assert (laptop.files(), "claude mcp add" in printed) == ({}, True)
+
+    laptop.connect("claude")
+
+    for name in (".claude/settings.json", ".claude.json"):
+        assert f"{laptop.home / name}:\n\n{(laptop.home / name).read_text()}" in printed
+
+
+def test_a_hook_that_is_left_over_in_somebodys_settings_blocks_nothing(laptop):
+    assert laptop.threadbox("hook", "--data", "anywhere").returncode == 0
 
 
 def test_running_it_again_keeps_what_was_chosen_and_replaces_a_revoked_agent(laptop, person):
@@ -98,14 +107,14 @@ def test_a_link_into_dotfiles_stays_a_link_and_gets_no_token(laptop):
     )
 
 
-def test_settings_that_ask_a_program_for_the_token_get_it_and_are_brought_up_to_date(laptop):
+def test_settings_that_ask_a_program_for_the_token_are_brought_up_to_date(laptop):
     laptop.connect("claude")
     installed, folder = laptop.files(), laptop.home / ".claude/threadbox"
     helper = [sys.executable, "-E", "-P", "-m", "threadbox_cli.hooks", "headers", str(folder)]
     server = {"type": "http", "url": "http://127.0.0.1/mcp", "headersHelper": shlex.join(helper)}
     laptop.write(".claude.json", {"mcpServers": {"threadbox": server}})
 
-    assert json.loads(subprocess.check_output(helper)) == {"Authorization": f"Bearer {connection(laptop)['token']}"}
+    assert "connect --install again" in subprocess.run(helper, capture_output=True, text=True).stderr
     laptop.connect("claude")
     assert json.loads(laptop.files()[".claude.json"]) == json.loads(installed[".claude.json"])
 

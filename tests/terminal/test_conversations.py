@@ -2,32 +2,15 @@
 
 import json
 import shutil
-import sys
 
+import psutil
 import pytest
 
-from tests.fakes import acp_agent
+from tests.support.acp_worker import conversations, pid_in, stop, words, work
 from tests.support.actor import Actor, eventually, refused
+from tests.support.times import shortened
 
 pytestmark = pytest.mark.slow
-
-
-def work(laptop, *flags, agent_flags=()):
-    return laptop.work("--acp", "--as", "Ada", *flags, "--", sys.executable, "-P", acp_agent.__file__, *agent_flags)
-
-
-def stop(worker):
-    worker.terminate()
-    worker.wait(20)
-
-
-def conversations(laptop):
-    files = sorted((laptop.home / "acp-sessions").glob("*"), key=lambda path: path.stat().st_mtime)
-    return [[*map(json.loads, each.read_text().splitlines())] for each in files]
-
-
-def words(prompt):
-    return prompt["blocks"][0]["text"]
 
 
 def folder(laptop, name):
@@ -153,14 +136,66 @@ def test_the_agent_never_gets_the_persons_token(laptop):
     assert Actor(laptop.person.place, token).get_profile()["kind"] == "agent"
 
 
-def test_an_agent_that_cannot_continue_gets_the_history(laptop):
+def test_an_agent_that_cannot_resume_keeps_its_memory_until_it_has_been_idle_and_then_gets_the_history(laptop):
+    laptop.env |= shortened(idle=4)
     work(laptop, agent_flags=["--forgetful"])
     laptop.outcome(thread := laptop.give("Remember the wren"))
+    laptop.person.reply(thread, "Your pid")
+    pid = pid_in(laptop.outcome(thread, 2))
+    assert [len(each) for each in conversations(laptop)] == [2]
+    eventually(lambda: not psutil.pid_exists(pid))
 
     laptop.person.reply(thread, "Which bird?")
 
-    assert "could not be continued" in laptop.outcome(thread, 2)["body"]
+    assert "could not be continued" in laptop.outcome(thread, 3)["body"]
     assert all(each in words(conversations(laptop)[-1][0]) for each in ("Remember the wren", "Which bird?"))
+
+
+def test_only_six_idle_conversations_stay_and_they_end_with_the_worker(laptop):
+    worker = work(laptop)
+
+    pids = [pid_in(laptop.outcome(laptop.give("Your pid"))) for _ in range(7)]
+
+    eventually(lambda: [*map(psutil.pid_exists, pids)] == [False] + [True] * 6)
+    stop(worker)
+    assert not any(map(psutil.pid_exists, pids))
+
+
+def test_an_agent_that_died_while_idle_is_resumed_without_a_failure(laptop):
+    work(laptop)
+    pid = pid_in(laptop.outcome(thread := laptop.give("Your pid")))
+    psutil.Process(pid).kill()
+    eventually(lambda: not psutil.pid_exists(pid))
+
+    laptop.person.reply(thread, "Again")
+
+    assert (laptop.outcome(thread, 2)["body"], len(conversations(laptop))) == ("Got nothing", 1)
+
+
+def test_a_worker_and_an_installation_each_have_an_agent_of_their_own(laptop, person):
+    laptop.connect("claude")
+    worker = laptop.work("--with", "claude")
+    [workers] = [each["agent"] for each in person.list_workers()["items"]]
+    assert sorted(each["name"] for each in person.list_agents()["items"]) == ["Claude Code", "Claude Code worker"]
+    person.update_agent(agent_id=workers["id"], name="Night shift")
+
+    laptop.threadbox("disconnect", "claude")
+    stop(worker)
+    laptop.work("--with", "claude")
+
+    assert [(each["id"], each["name"]) for each in person.list_agents()["items"]] == [(workers["id"], "Night shift")]
+
+
+def test_disconnecting_spares_a_worker_that_shares_the_installations_agent(laptop, person):
+    laptop.connect("claude")
+    token = json.loads((laptop.home / ".claude/threadbox/connection.json").read_text())["token"]
+    laptop.work("--as", "Claude Code", "--", "echo", "Still here")
+
+    laptop.threadbox("disconnect", "claude")
+
+    assert laptop.outcome(laptop.give("Hello"))["body"] == "Still here"
+    with refused("unauthenticated"):
+        Actor(person.place, token).get_profile()
 
 
 def test_a_crash_a_missing_login_and_a_missing_program_are_said_plainly(laptop):

@@ -1,5 +1,6 @@
 """What a real client cannot be made to do on cue."""
 
+import json
 import os
 import signal
 import subprocess
@@ -12,8 +13,9 @@ from tests.support.installed_hooks import TOUCH, Hooks, output_of
 from tests.support.laptop import Laptop, ending_of, open_request, open_requests, post_saying
 from tests.support.mcp_client import connected
 from tests.support.times import shortened
+from threadbox_cli.repository.project_name import project_of
 from threadbox_cli.terminal import tool_calls
-from threadbox_cli.terminal.conversation import project_of, title_of
+from threadbox_cli.terminal.conversation import title_of
 
 
 @pytest.fixture
@@ -166,3 +168,41 @@ def test_the_project_is_the_repository_from_a_subfolder_and_from_a_worktree(tmp_
         subprocess.run([*git, *command.split()], check=True, capture_output=True)
 
     assert [project_of(tmp_path / each) for each in ("shop/src", "feature", ".")] == ["shop", "shop", tmp_path.name]
+
+
+def test_final_words_that_are_refused_go_in_a_plainer_form(hooks, laptop, person):
+    hooks.run("UserPromptSubmit", prompt="Build it")
+    [about] = laptop.home.glob(".claude/threadbox/conversations/*/about")
+    about.write_text(json.dumps({"title": "x" * 5_000, "project": "shop"}))
+
+    hooks.run("StopFailure", last_assistant_message="Out of credit")
+
+    assert post_saying(person, "Out of credit")["outcome"]["failed"]
+
+
+def test_final_words_that_no_form_gets_through_are_kept_and_doctor_says_where(hooks, laptop, person):
+    [agent] = person.list_agents()["items"]
+    person.update_agent(agent_id=agent["id"], group_ids=[person.new_group(), person.new_group()])
+
+    hooks.run("StopFailure", last_assistant_message="Out of credit")
+
+    [kept] = eventually(lambda: list(laptop.home.glob(".claude/threadbox/outbox/refused-*")))
+    [line] = [each for each in laptop.threadbox("doctor").stdout.splitlines() if "messages" in each]
+    assert (line.startswith("FAIL"), str(kept.parent) in line, "Out of credit" in kept.read_text()) == (
+        True,
+        True,
+        True,
+    )
+
+
+def test_a_decision_shows_as_received_only_if_the_hook_passed_it_on(hooks, person):
+    killed = hooks.fire("PermissionRequest", **TOUCH)
+    first = open_request(person)
+    killed.kill()
+    person.answer(first, "Allow")
+    waiting = hooks.fire("PermissionRequest", **TOUCH)
+
+    person.answer(second := open_request(person), "Allow")
+
+    assert output_of(waiting)["decision"] == {"behavior": "allow"}
+    assert [person.question(each)["received"] for each in (first, second)] == [False, True]

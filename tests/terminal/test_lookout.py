@@ -1,15 +1,21 @@
 """Commands that wait on a socket, over a network that does what networks do."""
 
 import time
+from contextlib import asynccontextmanager
 
+import anyio
 import pytest
+from anyio import to_thread
 
 from tests.support.actor import eventually
 from tests.support.laptop import open_request
 from tests.support.network_between import OFTEN_PINGING, NetworkBetween
+from threadbox_cli.machine.tasks import background
+from threadbox_cli.server import api
 from threadbox_cli.server import lookout as lookout_module
+from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import Client
-from threadbox_cli.server.lookout import Lookout
+from threadbox_cli.server.lookout import Lookout, Socket
 
 
 @pytest.fixture
@@ -65,30 +71,33 @@ def test_an_idle_worker_is_quiet_comes_back_after_a_restart_and_ends_when_revoke
         assert "unauthenticated" in worker.communicate(timeout=20)[1]
 
 
-def settled(lookout, network):
-    lookout.wait(0)
-    network.has_a_socket()
-    while lookout.wait(0.3):
-        pass
+@asynccontextmanager
+async def settled(agent, network, **options):
+    async with background() as tasks:
+        lookout = Lookout(Socket(AsyncClient(Client.at(network.url, agent.token)), api.open_socket(), tasks), **options)
+        while await lookout.wait(0.3) or not lookout.socket.is_open:
+            pass
+        yield lookout
 
 
 def test_a_nudge_that_is_lost_is_made_up_for_by_a_later_look(agent, network):
-    with Lookout(Client.at(network.url, agent.token), net_seconds=3) as lookout:
-        settled(lookout, network)
-        network.loses_nudges = True
+    async def look():
+        async with settled(agent, network, net_seconds=3) as lookout:
+            network.loses_nudges = True
+            agent.send_message(body="News")
+            return await lookout.wait(20), lookout.was_nudged
 
-        agent.send_message(body="News")
-
-        assert (lookout.wait(20), lookout.was_nudged) == (True, False)
+    assert anyio.run(look) == (True, False)
 
 
 def test_after_sleep_it_looks_and_opens_another_socket(agent, network, monkeypatch):
     monkeypatch.setattr(lookout_module, "AWAKE_CHECK_SECONDS", 0.5)
-    with Lookout(Client.at(network.url, agent.token)) as lookout:
-        settled(lookout, network)
-        opened, now = network.paths.count("/api/sockets"), time.time
 
-        monkeypatch.setattr(lookout_module.time, "time", lambda: now() + 60)
+    async def sleep():
+        async with settled(agent, network) as lookout:
+            opened, now = network.paths.count("/api/sockets"), time.time
+            monkeypatch.setattr(lookout_module.time, "time", lambda: now() + 60)
+            assert (await lookout.wait(20), lookout.was_nudged) == (True, True)
+            await to_thread.run_sync(eventually, lambda: network.paths.count("/api/sockets") > opened)
 
-        assert lookout.wait(20)
-        eventually(lambda: network.paths.count("/api/sockets") > opened)
+    anyio.run(sleep)

@@ -128,6 +128,19 @@ def test_two_waits_at_once_each_get_their_own_answer(laptop, person, agent):
         assert outcome(waits[0])["reply"]["answers"][0]["choices"] == ["Yes"]
 
 
+def test_45_open_waits_hold_up_no_other_call(laptop, person, agent, network):
+    sent = agent.ask()
+    with local_mcp(laptop, agent, url=network.url) as mcp:
+        waits = [mcp.start("wait_for_reply", thread_id=sent["thread_id"]) for _ in range(45)]
+
+        # A wait that held a thread would keep the last five from starting for 20 seconds.
+        eventually(lambda: len(network.sockets) == 45, seconds=18)
+
+        assert (mcp.call("get_profile")["name"], any(each.done() for each in waits)) == ("Codex", False)
+        person.answer(sent, "Yes")
+        assert {outcome(each)["status"] for each in waits} == {"replied"}
+
+
 def test_a_wait_ends_when_its_agent_is_revoked(laptop, person, agent, network):
     sent = agent.ask()
     with local_mcp(laptop, agent, url=network.url) as mcp:

@@ -1,11 +1,14 @@
 import json
 import plistlib
 import sys
+from types import SimpleNamespace
 
 import pytest
+from click.testing import CliRunner
 
-from tests.fakes import systemctl
+from tests.fakes import launchctl, systemctl
 from tests.support.actor import eventually
+from threadbox_cli.main import main
 from threadbox_cli.setup import service_managers
 from threadbox_host.data_folder import DataFolder
 
@@ -76,3 +79,36 @@ def test_on_macos_it_is_a_launch_agent_that_is_kept_alive(monkeypatch, tmp_path)
         True,
     )
     assert manager.file == tmp_path / "Library/LaunchAgents" / f"{agent['Label']}.plist"
+
+
+@pytest.fixture
+def on_a_mac(laptop, monkeypatch):
+    """Runs a command in this process, since that is where the platform can be changed."""
+    laptop.write("bin/launchctl", f'#!/bin/sh\nexec {sys.executable} -P {launchctl.__file__} "$@"\n').chmod(0o755)
+
+    def run(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(service_managers, "sys", SimpleNamespace(platform="darwin", executable=sys.executable))
+            patch.chdir(laptop.repository)
+            return CliRunner().invoke(main, ["service", *arguments], env=laptop.signed_in)
+
+    yield run
+    run("remove")
+
+
+def test_on_macos_installing_again_waits_for_the_old_job_to_go(laptop, on_a_mac):
+    for word in ("First", "Second"):
+        installed = on_a_mac("install-worker", "--", "/bin/echo", word)
+        assert (installed.exit_code, "is online" in installed.output) == (0, True), installed.output
+
+    assert laptop.outcome(laptop.give("Hello"))["body"] == "Second"
+
+
+def test_a_worker_that_never_comes_online_is_reported_with_the_likely_cause(laptop, on_a_mac, monkeypatch):
+    monkeypatch.setattr("threadbox_cli.commands.service.START_SECONDS", 1)
+    laptop.write("launchd-denies-the-folder", "")
+
+    installed = on_a_mac("install-worker", "--", "/bin/echo")
+
+    assert installed.exit_code == 1
+    assert all(each in installed.output for each in ("has not come online", "Documents", "Threadbox worker.log"))

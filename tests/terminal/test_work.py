@@ -1,7 +1,7 @@
 import json
-import os
 import signal
 
+import psutil
 import pytest
 
 from tests.support.actor import eventually, refused
@@ -31,10 +31,9 @@ def slow_command(tmp_path):
 
 def has_ended(pid):
     try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return True
-    return False
 
 
 def test_with_no_set_up_a_worker_answers_what_its_person_sends(own_server, tmp_path):
@@ -111,21 +110,23 @@ def test_the_lease_is_kept_alive_and_cancel_stops_the_command(server, person, ag
     assert reply["body"].endswith("Two")
 
 
-def test_a_worker_killed_mid_round_loses_no_input_and_its_late_finish_is_refused(server, person, agent, tmp_path):
+def test_a_worker_killed_mid_round_loses_no_input_and_the_thread_says_that_it_runs_again(
+    server, person, agent, tmp_path
+):
     command, started, release = slow_command(tmp_path)
     with server.running("work", "--lease-seconds", "2", *command, actor=agent) as worker:
         task = person.assign(agent, "Do not lose me")
-        started()
-        round_id = person.thread(task)["round_id"]
+        pid, round_id = started(), person.thread(task)["round_id"]
         worker.kill()
+    eventually(lambda: has_ended(pid))
     release()
 
     eventually(lambda: person.thread(task)["status"] == "queued")
-    with refused("round_over"):
-        agent.finish_work(round_id=round_id, body="Late")
     with server.running("work", *ECHO, actor=agent):
         [reply] = eventually(lambda: replies(person, task))
-    assert "Do not lose me" in reply["body"]
+    with refused("round_over"):
+        agent.finish_work(round_id=round_id, body="Late")
+    assert ("Do not lose me" in reply["body"], "started again" in person.posts(task)[1]["body"]) == (True, True)
 
 
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGHUP])

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from threadbox_cli.client_settings import json_text, toml_text
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.machine.notes import Json
 
 SERVER = "threadbox"
 _PATIENCE = "mcp_optional_startup_grace_ms = 10000 # So that a first turn has Threadbox's tools"

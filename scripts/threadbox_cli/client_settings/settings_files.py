@@ -1,7 +1,6 @@
 """Reading and writing one of a client's settings files, without ever damaging it."""
 
 import os
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,8 @@ from tomlkit.exceptions import TOMLKitError
 
 from threadbox_cli.client_settings.entries import Entries, is_ours
 from threadbox_cli.client_settings.toml_text import BOM
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.machine.notes import Json
+from threadbox_host.whole_files import replacing
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,9 @@ class SettingsFile:
         except (ValueError, TOMLKitError, RecursionError) as error:
             raise self._refusal(error) from None
         return None if after == before else after, found | ({"blank": before} if is_blank else {})
+
+    def entries_alone(self) -> str:
+        return self.entries.install(self._blank)[0].strip()
 
     def has_our_entries(self) -> bool:
         return is_ours(self._read() or "")
@@ -73,7 +76,5 @@ class SettingsFile:
             target.unlink(missing_ok=True)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=target.parent, delete=False) as draft:
-            draft.write(text.encode())
-            os.fchmod(draft.fileno(), target.stat().st_mode if target.exists() else 0o600)
-        Path(draft.name).replace(target)
+        with replacing(target, mode=target.stat().st_mode if target.exists() else 0o600) as file:
+            file.write(text.encode())

@@ -3,21 +3,32 @@
 import os
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+import anyio
 import click
 
 from threadbox.common import comment_text
+from threadbox_cli.commands.shared import data_option
 from threadbox_cli.commands.text_input import text_or_stdin
+from threadbox_cli.machine.tasks import background, run_until_stopped
+from threadbox_cli.server import api
 from threadbox_cli.server.agents import acting_as
-from threadbox_cli.server.client import Client, data_option, interrupt_on_signals, persistently
-from threadbox_cli.server.lookout import Lookout
+from threadbox_cli.server.async_client import AsyncClient
+from threadbox_cli.server.client import BRIEFLY, FOR_EVER, Client
+from threadbox_cli.server.lookout import Lookout, Socket
 
 
 class Unanswered(click.ClickException):
     exit_code = 3
+
+
+class _Asked(NamedTuple):
+    thread_id: str
+    post_id: str
+    cursor: str | None
+    url: str
 
 
 @click.command()
@@ -39,7 +50,9 @@ def ask(
     thread: str | None,
     sender: str,
     data: Path | None,
-    **question: Any,
+    options: tuple[str, ...],
+    recommended: str | None,
+    multiple: bool,
 ) -> None:
     """Ask your person TEXT, wait, and print the answer.
 
@@ -48,59 +61,66 @@ def ask(
     \b
       [ "$(threadbox ask "Deploy now?" --option Yes --option No)" = Yes ] && ./deploy
     """
-    question |= {"prompt": text_or_stdin(text).strip(), "stopped": True}
+    question: api.QuestionArguments = {"prompt": text_or_stdin(text).strip(), "stopped": True}
+    question |= {"options": options, "recommended": recommended, "multiple": multiple}
     if timeout:
         question["expires_at"] = (datetime.now(UTC) + timedelta(seconds=timeout)).isoformat()
     body = details and text_or_stdin(details)
     client = acting_as(Client.configured(data), sender, data)
     if (working_in := os.environ.get("THREADBOX_THREAD_ID")) and not (project or thread):
-        posted = client.command(f"/api/threads/{working_in}/posts", body=body, questions=[question])
-        sent = posted["post"] | {"cursor": posted["cursor"]}
+        posted = client.call(api.create_post(thread_id=working_in, body=body, questions=[question]).with_id(), BRIEFLY)
+        sent = _Asked(working_in, posted["post"]["post_id"], posted["cursor"], posted["post"]["url"])
     else:
-        sent = client.command("/api/messages", body=body, questions=[question], project=project, thread=thread)
-    interrupt_on_signals()
-    try:
-        click.echo(f"Waiting for an answer at {sent['url']}", err=True)
-        with Lookout(client, thread_ids=[sent["thread_id"]]) as lookout:
-            click.echo(_answer(client, lookout, sent, has_options=bool(question["options"])))
-    finally:
-        # Nobody is listening any more, so it must not stay in the inbox. If it has ended, this is refused.
-        with suppress(click.ClickException):
-            client.post(f"/api/posts/{sent['post_id']}/close-question")
+        message = api.send_message(body=body, questions=[question], project=project, thread=thread)
+        result = client.call(message.with_id(), BRIEFLY)
+        sent = _Asked(result["thread_id"], result["post_id"], result["cursor"], result["url"])
+
+    async def wait() -> None:
+        agent = AsyncClient(client)
+        try:
+            click.echo(f"Waiting for an answer at {sent.url}", err=True)
+            async with background() as tasks:
+                lookout = Lookout(Socket(agent, api.open_socket(thread_ids=[sent.thread_id]), tasks))
+                click.echo(await _answer(agent, lookout, sent, has_options=bool(options)))
+        finally:
+            # Nobody is listening any more, so it must not stay in the inbox. If it has ended, this is refused.
+            with anyio.move_on_after(BRIEFLY, shield=True), suppress(click.ClickException):
+                await agent.call(api.close_question(post_id=sent.post_id))
+
+    if not run_until_stopped(wait):
+        raise click.Abort
 
 
-def _answer(client: Client, lookout: Lookout, sent: dict[str, Any], *, has_options: bool) -> str:
-    cursor = sent["cursor"]
+async def _answer(agent: AsyncClient, lookout: Lookout, sent: _Asked, *, has_options: bool) -> str:
+    cursor: str | None = sent.cursor
     while True:
-        wait = partial(client.get, "/api/replies", thread_id=sent["thread_id"], cursor=cursor, timeout_seconds=0)
+        wait = api.wait_for_reply(thread_id=sent.thread_id, cursor=cursor, timeout_seconds=0)
         # Only peeking, since whatever is not printed must stay queued for the agent's next round.
-        waited = persistently(partial(wait, peek=True))
+        waited = await agent.call(wait.given(peek=True), FOR_EVER)
         cursor, reply = waited["cursor"], waited["reply"]
         if waited["status"] == "closed":
             raise Unanswered("The thread was closed without an answer.")
         if waited["status"] == "waiting":
-            lookout.look_again_in(waited.get("look_again_in"))
-            lookout.wait()
+            lookout.look_again_in(waited["look_again_in"])
+            await lookout.wait()
         elif waited["status"] != "replied":
-            [question] = persistently(partial(client.get, f"/api/posts/{sent['post_id']}"))["post"]["questions"]
+            [question] = (await agent.call(api.get_post(post_id=sent.post_id), FOR_EVER))["post"]["questions"]
             if question["state"] not in ("open", "answered"):
                 raise Unanswered(f"The question ended without an answer: {question['state']}.")
-        elif waited["from_own_person"]:
-            answer = _answer_in(reply, sent["post_id"], has_options=has_options)
-            said = "\n\n".join(filter(None, [reply["body"], comment_text.in_words(reply.get("comments", []))]))
+        elif reply and waited["from_own_person"]:
+            answer = _answer_in(reply, sent.post_id, has_options=has_options)
+            said = "\n\n".join(filter(None, [reply["body"], comment_text.in_words(reply["comments"])]))
             if said and said != answer:
                 click.echo(f"{reply['author']['name']}: {said}", err=True)
             elif answer is not None:
-                persistently(wait)
+                await agent.call(wait, FOR_EVER)
             if answer is not None:
                 return answer
 
 
-def _answer_in(reply: dict[str, Any], post_id: str, *, has_options: bool) -> str | None:
+def _answer_in(reply: api.PostView, post_id: str, *, has_options: bool) -> str | None:
     for answer in reply["answers"]:
         if answer["post_id"] == post_id:
             return "\n".join([*answer["choices"], *filter(None, [answer["text"]])])
     # Words answer an open question. They never stand in for one of the options.
-    return (
-        None if has_options or reply["answers"] or (reply.get("comments") and not reply["body"]) else str(reply["body"])
-    )
+    return None if has_options or reply["answers"] or (reply["comments"] and not reply["body"]) else reply["body"]

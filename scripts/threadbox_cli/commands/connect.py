@@ -5,13 +5,15 @@ from pathlib import Path
 import click
 
 from threadbox.accounts.agent_clients import AGENT_CLIENTS
-from threadbox_cli.clients.setup import CLIENTS
-from threadbox_cli.hooks.printed.hook_command import hook_settings
-from threadbox_cli.server.client import Client, command_line, data_option
+from threadbox_cli.clients import registry
+from threadbox_cli.clients.setup import Setup
+from threadbox_cli.commands.shared import command_line, data_option
+from threadbox_cli.server.client import Client
 from threadbox_cli.setup import installation
+from threadbox_cli.terminal import connection as connections
 from threadbox_cli.terminal.connection import GRACE_SECONDS, UNATTENDED_WAIT_SECONDS, Connection
 
-_client_argument = click.argument("agent_client", type=click.Choice(list(AGENT_CLIENTS), case_sensitive=False))
+_client_argument = click.argument("agent_client", type=click.Choice(registry.having("setup"), case_sensitive=False))
 _SECONDS = click.IntRange(0, 86_400)
 
 
@@ -35,7 +37,7 @@ _SECONDS = click.IntRange(0, 86_400)
 )
 @data_option
 def connect(agent_client: str, name: str | None, install: bool, data: Path | None, **timing: int | None) -> None:
-    """Make an agent for a client. With --install, set the client up. Without, print its configuration.
+    """Make an agent for a client. With --install, set the client up. Without, print what that would write.
 
     \b
       threadbox connect claude --install --name "Claude on the laptop"
@@ -43,22 +45,27 @@ def connect(agent_client: str, name: str | None, install: bool, data: Path | Non
     given = {option: seconds for option, seconds in timing.items() if seconds is not None}
     if given and not install:
         raise click.UsageError("--grace and --wait need --install.")
-    client, chosen = Client.configured(data), AGENT_CLIENTS[agent_client]
+    client, setup = Client.configured(data), registry.setup(agent_client)
     if install:
-        setup = CLIENTS[agent_client]
-        changed = installation.install(client, setup, name, chosen.name, **given)
-        click.echo(f"{chosen.name} is connected to {client.url}.")
+        changed = installation.install(client, setup, name, **given)
+        click.echo(f"{setup.name} is connected to {client.url}.")
         _list(changed)
         click.echo(f"\n{setup.obstacle(setup.folder.parent) or setup.next_step}\n")
         click.echo(f"To check:  {command_line('doctor', data=data)}")
         click.echo(f"To undo:   {command_line('disconnect', agent_client, data=data)}")
         return
-    created = client.post("/api/agents", name=name or chosen.name)
-    click.echo(f'Made the agent "{created["agent"]["name"]}". Its token is shown only here.\n')
-    click.echo(f"{chosen.where}\n\n{chosen.configuration(client.url, created['token'])}")
-    if agent_client == "claude":
-        click.echo("\nTo wake an idle Claude Code when its reply arrives, merge this into ~/.claude/settings.json:\n")
-        click.echo(hook_settings(Client.at(client.url, created["token"]), data))
+    agent, token = installation.new_agent(client, setup, name)
+    click.echo(f'Made the agent "{agent["name"]}". Its token is shown only here.\n')
+    if tools_alone := AGENT_CLIENTS.get(agent_client):
+        click.echo(f"{tools_alone.where}\n\n{tools_alone.configuration(client.url, token)}\n")
+    _print_installation(setup, Connection(setup.folder, client.url, token, agent["id"]))
+
+
+def _print_installation(setup: Setup, connection: Connection) -> None:
+    click.echo("That gives it only the tools. Or, in its place, set up by hand all that --install would have written.")
+    click.echo(f"\nSave this as {setup.folder / connections.FILE}, readable by you alone:\n\n{connection.as_json()}")
+    for file in setup.files(connection):
+        click.echo(f"Merge this into {file.path}:\n\n{file.entries_alone()}\n")
 
 
 @click.command()
@@ -66,17 +73,19 @@ def connect(agent_client: str, name: str | None, install: bool, data: Path | Non
 @data_option
 def disconnect(agent_client: str, data: Path | None) -> None:
     """Undo connect --install, and revoke its agent. The agent's threads stay."""
-    setup, name = CLIENTS[agent_client], AGENT_CLIENTS[agent_client].name
+    setup = registry.setup(agent_client)
     connection, folder = Connection.read(setup.folder), [setup.folder] * setup.folder.exists()
     if not (changed := installation.uninstall(setup) + folder):
-        click.echo(f"{name} was not connected with --install. No file was changed.")
+        click.echo(f"{setup.name} was not connected with --install. No file was changed.")
         return
-    click.echo(f"{name} is disconnected.")
+    click.echo(f"{setup.name} is disconnected.")
     _list(changed)
     if connection:
         try:
-            Client.configured(data).post(f"/api/agents/{connection.agent_id}/revoke")
-            click.echo("Its agent is revoked.")
+            is_gone = installation.revoke(Client.configured(data), connection)
+            click.echo(
+                "Its agent is revoked." if is_gone else "Its token is revoked. Its agent stays for its other users."
+            )
         except click.ClickException as error:
             click.echo(f"Its agent could not be revoked, so do that in Settings at {connection.url}. {error.message}")
 

@@ -1,22 +1,24 @@
 """threadbox export"""
 
 import json
-import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import IO
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import click
 
+from threadbox_cli.commands.shared import data_option, interrupt_on_signals
 from threadbox_cli.export_import import archive
 from threadbox_cli.export_import.progress import progress
 from threadbox_cli.export_import.table_copy import TableCopy
-from threadbox_cli.server.client import PATIENT_SECONDS, Client, data_option, interrupt_on_signals, persistently
+from threadbox_cli.server import api
+from threadbox_cli.server.client import BRIEFLY, PATIENTLY, Client, persistently
+from threadbox_host.whole_files import replacing
 
 
 @click.command()
@@ -36,7 +38,7 @@ def export(file: Path, thread_id: str | None, data: Path | None) -> None:
     client = Client.configured(data)
     interrupt_on_signals()
     try:
-        with _replacing(file) as target:
+        with replacing(file) as target:
             written = (
                 _write_markdown(client, thread_id, target) if thread_id else _write_archive(client, target, file.parent)
             )
@@ -47,46 +49,33 @@ def export(file: Path, thread_id: str | None, data: Path | None) -> None:
     click.echo(f"Wrote {written} to {file}.")
 
 
-@contextmanager
-def _replacing(file: Path) -> Iterator[IO[bytes]]:
-    """An export that fails leaves an earlier file of that name as it was."""
-    with tempfile.NamedTemporaryFile(dir=file.parent, prefix=f".{file.name[:100]}.", delete=False) as draft:
-        try:
-            yield draft
-            draft.flush()
-            os.fsync(draft.fileno())
-            Path(draft.name).replace(file)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
-
-
 def _write_markdown(client: Client, thread_id: str, target: IO[bytes]) -> str:
     # A link to the thread, or to a post in it, will do too.
     thread_id = urlsplit(thread_id.strip()).path.rstrip("/").rpartition("/")[2].partition(".")[0]
-    for page in client.pages(f"/api/threads/{quote(thread_id, safe='')}/markdown"):
+    for page in client.pages(api.get_markdown(thread_id=thread_id)):
         target.write(page["markdown"].encode())
     return "the thread"
 
 
 def _write_archive(client: Client, target: IO[bytes], folder: Path) -> str:
-    started = client.command("/api/exports")
+    started = client.call(api.start_export().with_id(), BRIEFLY)
     if started["keys"] is None:
-        started = client.post("/api/exports")
-    path = f"/api/exports/{started['export_id']}"
+        started = client.call(api.start_export())
+    export_id = started["export_id"]
     with (
         closing(archive.Writer(target)) as writer,
         tempfile.TemporaryDirectory(dir=folder, prefix=".threadbox-") as scratch,
-        closing(TableCopy(client, path, Path(scratch, "items.sqlite"))) as copy,
+        closing(TableCopy(client, export_id, Path(scratch, "items.sqlite"))) as copy,
     ):
         copy.make()
         files: dict[str, bool] = {}
         writer.add_items(_noting_files(copy.lines(), files))
         with progress("Files", len(files)) as advance:
             for file_id, attached in sorted(files.items()):
-                if not _add_file(client, path, file_id, writer, folder) and attached:
+                if not _add_file(client, export_id, file_id, writer, folder) and attached:
                     click.echo(f"\nThe bytes of the file {file_id} are gone, so the archive lacks them.", err=True)
                 advance(1)
-        manifest = writer.finish(started)
+        manifest = writer.finish(dict(started))
     return f"{manifest.items:,} items and {manifest.files:,} files"
 
 
@@ -99,15 +88,15 @@ def _noting_files(lines: Iterator[bytes], files: dict[str, bool]) -> Iterator[by
         yield line
 
 
-def _add_file(client: Client, path: str, file_id: str, writer: archive.Writer, folder: Path) -> bool:
+def _add_file(client: Client, export_id: str, file_id: str, writer: archive.Writer, folder: Path) -> bool:
     def download(into: IO[bytes]) -> bool:
-        if url := client.get(f"{path}/files/{file_id}")["download_url"]:
+        if url := client.call(api.get_export_file(export_id=export_id, file_id=file_id))["download_url"]:
             client.download(url, into)
         return bool(url)
 
     # Through a file of its own, so that a download that breaks off can start again.
     with tempfile.TemporaryFile(dir=folder) as content:
-        if found := persistently(partial(download, content), PATIENT_SECONDS):
+        if found := persistently(partial(download, content), PATIENTLY):
             content.seek(0)
             writer.add_file(file_id, iter(partial(content.read, archive.CHUNK), b""))
     return found

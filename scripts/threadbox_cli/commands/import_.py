@@ -10,9 +10,11 @@ from typing import Any
 import click
 
 from threadbox.common import limits
+from threadbox_cli.commands.shared import data_option
 from threadbox_cli.export_import import archive
 from threadbox_cli.export_import.progress import progress
-from threadbox_cli.server.client import PATIENT_SECONDS, Client, data_option, persistently
+from threadbox_cli.server import api
+from threadbox_cli.server.client import BRIEFLY, PATIENTLY, Client, persistently
 
 BATCH_BYTES = 900_000
 THREADS_PER_CALL = 50
@@ -32,30 +34,31 @@ def import_(file: Path, data: Path | None) -> None:
     manifest, client = reader.manifest, Client.configured(data)
     with progress("Checking", manifest.items + manifest.files) as advance:
         reader.check(advance)
-    path = f"/api/imports/{manifest.sha256}"
-    reached = client.get(path, format=manifest.format, release=manifest.release)
+    archive_id = manifest.sha256
+    reached = client.call(api.get_import(archive_id=archive_id, format=manifest.format, release=manifest.release))
     if reached["finished"]:
         click.echo("This archive has been imported here already. Nothing was written.")
         return
 
-    def post(step: str, **arguments: Any) -> Any:
-        return persistently(partial(client.post, f"{path}/{step}", **arguments), PATIENT_SECONDS)
-
     with progress("Items", manifest.items) as advance:
         advance(position := reached["items"])
         for batch in _batches(islice(reader.lines(), position, None)):
-            post("items", position=position, items=batch)
+            client.call(api.import_items(archive_id=archive_id, position=position, items=batch), PATIENTLY)
             position += len(batch)
             advance(len(batch))
     with progress("Files", manifest.files) as advance:
         for file_id in reader.file_ids:
-            persistently(partial(_upload, client, f"{path}/files/{file_id}", reader, file_id), PATIENT_SECONDS)
+            persistently(partial(_upload, client, archive_id, reader, file_id), PATIENTLY)
             advance(1)
     with progress("Threads", len(reader.thread_ids)) as advance:
         for start in range(0, len(reader.thread_ids), THREADS_PER_CALL):
-            post("project", thread_ids=(some := reader.thread_ids[start : start + THREADS_PER_CALL]))
+            some = reader.thread_ids[start : start + THREADS_PER_CALL]
+            client.call(api.project_import(archive_id=archive_id, thread_ids=some), PATIENTLY)
             advance(len(some))
-    finished = client.command(f"{path}/finish", **manifest.model_dump(include={"items", "first_person_id", "keys"}))
+    finish = api.finish_import(
+        archive_id=archive_id, **manifest.model_dump(include={"items", "first_person_id", "keys"})
+    )
+    finished = client.call(finish.with_id(), BRIEFLY)
     click.echo(f"Imported {len(reader.thread_ids):,} threads and {manifest.files:,} files into {client.url}.")
     click.echo("An archive holds no provider's secret: set channels and the model up again in Settings.")
     for name in finished["keys_not_taken"]:
@@ -75,7 +78,8 @@ def _batches(lines: Iterable[bytes]) -> Iterator[list[Any]]:
         yield batch
 
 
-def _upload(client: Client, path: str, reader: archive.Reader, file_id: str) -> None:
-    if (awaited := client.post(path))["upload_url"]:
-        headers = awaited["upload_headers"] | {"content-length": str(reader.size_of(file_id))}
+def _upload(client: Client, archive_id: str, reader: archive.Reader, file_id: str) -> None:
+    awaited = client.call(api.import_file(archive_id=archive_id, file_id=file_id))
+    if awaited["upload_url"]:
+        headers = (awaited["upload_headers"] or {}) | {"content-length": str(reader.size_of(file_id))}
         client.upload(awaited["upload_url"], headers, reader.chunks(file_id))

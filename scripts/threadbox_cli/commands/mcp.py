@@ -1,16 +1,14 @@
 """threadbox mcp"""
 
-from functools import cache
 from pathlib import Path
 
 import click
 
+from threadbox_cli.clients.setup import LONGEST_WAIT_SECONDS
+from threadbox_cli.commands.shared import data_option
 from threadbox_cli.server.agents import acting_as
-from threadbox_cli.server.client import Client, data_option
+from threadbox_cli.server.client import Client
 from threadbox_cli.terminal.connection import Connection
-
-LONGEST_WAIT_SECONDS = 50
-"""Many clients give up on a call after a minute."""
 
 
 @click.command()
@@ -43,13 +41,11 @@ def mcp(name: str, folder: Path, longest_wait: int, tools: str, connection: Path
     from threadbox_cli.mcp.remote_tools import RemoteTools
     from threadbox_cli.mcp.stdio_server import serve
 
-    @cache
-    def agent() -> Client:
-        """On first use, since the server may well start after the client."""
+    def sign_on() -> Client:
         if connection is None:
             return acting_as(Client.configured(data), name, data)
         if (installed := Connection.read(connection)) is None:
             raise click.ClickException(f"{connection} holds no connection. Run threadbox connect --install again.")
         return Client.at(installed.url, installed.token)
 
-    serve(RemoteTools(agent, tools, kept_in=connection), folder, longest_wait)
+    serve(RemoteTools(sign_on, tools, kept_in=connection), folder, longest_wait)

@@ -6,9 +6,11 @@ from typing import Any
 
 import click
 
+from threadbox_cli.commands.shared import data_option
 from threadbox_cli.commands.text_input import text_or_stdin
+from threadbox_cli.server import api
 from threadbox_cli.server.agents import acting_as, find_agent
-from threadbox_cli.server.client import Client, data_option
+from threadbox_cli.server.client import BRIEFLY, Client
 
 
 @click.command()
@@ -39,6 +41,6 @@ def send(
     assignee = find_agent(client, to) if to else None
     # Joining a thread must not take it away from the agent that has it.
     if not (to or routing["thread"] or routing["reply_to"]):
-        assignee = client.get("/api/profile")["default_agent_id"]
-    sent = client.command("/api/messages", body=body, assignee=assignee, **routing)
+        assignee = client.call(api.get_profile())["default_agent_id"]
+    sent = client.call(api.send_message(body=body, assignee=assignee, **routing).with_id(), BRIEFLY)
     click.echo(json.dumps(sent, ensure_ascii=False, indent=2) if as_json else sent["url"])

@@ -10,7 +10,9 @@ from urllib.parse import urlsplit
 
 import click
 
-from threadbox_cli.server.client import DEFAULT_DATA, Client, Refused, command_line, data_folder, data_option
+from threadbox_cli.commands.shared import command_line, data_option
+from threadbox_cli.server import api
+from threadbox_cli.server.client import DEFAULT_DATA, Client, Refused, data_folder
 from threadbox_host.data_folder import Credentials, DataFolder, FolderInUse
 from threadbox_host.dynamodb.journal import UnreadableJournal
 
@@ -102,7 +104,7 @@ def serve(
         f"\n{click.style('Threadbox', bold=True)} is running at {host.public_url} with its data in {folder.path}\n"
     )
     if not no_link:
-        _welcome(host.public_url, Client(host.client(token)).post("/api/sign-in-links")["link"], data)
+        _welcome(host.public_url, Client(host.client(token)).call(api.create_sign_in_link())["link"], data)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.serve(host, listener)
     # Every write is on disk already, and a normal exit would wait for the threads of open waits.
@@ -114,14 +116,14 @@ def _first_person_token(host: "Host", folder: DataFolder) -> str:
     """The stored token if it still works. Whoever can start the server owns its data, so they can have another."""
     if stored := folder.read_credentials():
         try:
-            Client(host.client(stored.token)).get("/api/profile")
+            Client(host.client(stored.token)).call(api.get_profile())
             return stored.token
         except Refused:
             pass
     return str(host.functions.invoke("FirstPerson", {})["token"])
 
 
-def _welcome(url: str, link: str, data: Path | None) -> None:
+def _welcome(url: str, link: str | None, data: Path | None) -> None:
     click.echo(f"Sign in (the link works once):\n  {link}\n")
     click.echo(
         f"Connect an agent (claude, codex or cursor):\n  {command_line('connect', 'claude', '--install', data=data)}"

@@ -5,20 +5,25 @@ import shlex
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
+from threadbox.common import ids
 from threadbox_cli.commands import work as worker
 from threadbox_cli.commands.serve import serve
-from threadbox_cli.server.client import Client, Unreachable, command_line, data_folder
+from threadbox_cli.commands.shared import command_line
+from threadbox_cli.server import api
+from threadbox_cli.server.client import Client, Unreachable, data_folder
 from threadbox_cli.setup.service_managers import SERVER, WORKER, Program, ServiceManager, for_this_system
-from threadbox_host.data_folder import DataFolder, FolderInUse, write_privately
+from threadbox_host.data_folder import DataFolder, FolderInUse
+from threadbox_host.whole_files import write_privately
 
 START_SECONDS = 60
-STOP_SECONDS = 10
+STOP_SECONDS = 30
 THREADBOX = [sys.executable, "-E", "-P", "-m", "threadbox_cli"]
 WORKERS_VARIABLES = ("PATH", "THREADBOX_URL", "THREADBOX_TOKEN", "THREADBOX_DATA", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
 
@@ -39,7 +44,7 @@ def install(data: Path | None, port: int, address: str, public_url: str | None, 
     words = [f"{name}={value}" for name, value in options.items() if value]
     was_installed = manager.file.exists()
     if was_installed:
-        _run(manager.stop, check=False)
+        _stop(manager)
     _require_free(folder, within=STOP_SECONDS if was_installed else 0)
     _start(manager, Program([*THREADBOX, "serve", "--no-link", *words]))
     click.echo(f"Threadbox is running at {_url_once_started(manager, folder)}, and starts at every login.")
@@ -54,17 +59,27 @@ class _AsTyped(click.Command):
 
 @service.command(cls=_AsTyped, params=worker.work.params, context_settings=worker.work.context_settings)
 @click.pass_obj
-def install_worker(
-    typed: list[str], /, name: str | None, lease_seconds: int, data: Path | None, **options: Any
-) -> None:
+def install_worker(typed: list[str], /, name: str | None, data: Path | None, **given: Any) -> None:
     """Start a worker now and at every login, in this folder, with the options that work takes."""
-    worker.checked(**options)
-    Client.configured(data).get("/api/profile")
+    options = worker.checked(data=data, **given)
+    agent, _ = worker.sign_on(options, name, data)
     if (manager := for_this_system(WORKER)).file.exists():
-        _run(manager.stop, check=False)
+        _stop(manager)
+
+    def online_until() -> list[str]:
+        return [each["online_until"] for each in agent.each(api.list_workers()) if each["worker_id"] == worker_id]
+
+    worker_id = ids.worker_id(options.worker)
+    # One that was killed still counts as online for a while.
+    before = online_until()
     environment = {each: os.environ[each] for each in WORKERS_VARIABLES if os.environ.get(each)}
     _start(manager, Program([*THREADBOX, "work", *typed], str(Path.cwd()), environment))
-    click.echo(f"The worker has started, and starts at every login. Its log: {manager.log}\n{manager.after_logout}")
+    if not _comes_true(lambda: online_until() not in ([], before), START_SECONDS):
+        message = (
+            f"The worker is installed, but has not come online. See its log: {manager.log}\n{manager.likely_cause}"
+        )
+        raise click.ClickException(message.strip())
+    click.echo(f"The worker is online, and starts at every login. Its log: {manager.log}\n{manager.after_logout}")
     click.echo("It has this terminal's PATH but not its API keys, so the agent needs a login that it has stored.")
 
 
@@ -110,9 +125,26 @@ def _start(manager: ServiceManager, program: Program) -> None:
     click.echo(f"Changed:\n  {manager.file}")
 
 
+def _stop(manager: ServiceManager) -> None:
+    """launchd returns before the job has gone, and refuses to start one that it is still stopping."""
+    _run(manager.stop, check=False)
+    if not _comes_true(lambda: _run(manager.is_running, check=False).returncode != 0, STOP_SECONDS):
+        raise click.ClickException(f"What {manager.file} describes is still stopping. Try again in a minute.")
+
+
+def _comes_true(check: Callable[[], object], within: float) -> bool:
+    deadline = time.monotonic() + within
+    while time.monotonic() < deadline:
+        with suppress(Unreachable):
+            if check():
+                return True
+        time.sleep(0.2)
+    return False
+
+
 def _uninstall(manager: ServiceManager) -> None:
     with suppress(click.ClickException):
-        _run(manager.stop)
+        _stop(manager)
     manager.file.unlink()
 
 
@@ -138,11 +170,9 @@ def _require_free(folder: DataFolder, within: float) -> None:
 
 
 def _url_once_started(manager: ServiceManager, folder: DataFolder) -> str:
-    deadline = time.monotonic() + START_SECONDS
-    while time.monotonic() < deadline:
-        with suppress(Unreachable):
-            if local := folder.read_credentials():
-                Client.at(local.url, local.token).get("/api/profile")
-                return local.url
-        time.sleep(0.2)
+    def answers() -> object:
+        return (local := folder.read_credentials()) and Client.at(local.url, local.token).call(api.get_profile())
+
+    if _comes_true(answers, START_SECONDS) and (local := folder.read_credentials()):
+        return local.url
     raise click.ClickException(f"The service is installed, but the server does not answer. See its log: {manager.log}")

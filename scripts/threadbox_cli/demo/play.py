@@ -1,12 +1,13 @@
 """Playing the demo's day through the real operations."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 from threadbox.common import clock
+from threadbox_cli.server import api
 from threadbox_cli.server.client import Client
 from threadbox_host.host import Host
 
@@ -17,7 +18,7 @@ def fill_with_demo(host: Host, token: str) -> None:
     person, now = Client(host.client(token)), clock.now()
     tokens = {}
     for name in day["agents"]:
-        created = person.post("/api/agents", name=name, request_id=f"demo agent {name}")
+        created = person.call(api.create_agent(name=name, request_id=f"demo agent {name}"))
         if created["replayed"]:
             return
         tokens[name] = created["token"]
@@ -39,45 +40,54 @@ class _Story:
     person: Client
     agents: dict[str, Client]
     thread_id: str = ""
-    post: dict[str, Any] = field(default_factory=dict)
+    post_id: str = ""
+    revision_id: str = ""
     round_id: str = ""
 
     def play(self, step: dict[str, Any]) -> None:
         actor = self.agents.get(step.pop("by", ""), self.person)
         if step.pop("mentions_you", False):
-            step["mentions"] = [{"id": self.person.get("/api/profile")["id"]}]
+            step["mentions"] = [{"id": self.person.call(api.get_profile())["id"]}]
         if "assignee" in step:
-            step["assignee"] = self.agents[step["assignee"]].get("/api/profile")["id"]
+            step["assignee"] = self.agents[step["assignee"]].call(api.get_profile())["id"]
         if "file" in step:
-            step["attachment_ids"] = [actor.post("/api/files", **step.pop("file"))["file_id"]]
+            step["attachment_ids"] = [actor.call(api.create_upload(**step.pop("file")))["file_id"]]
         if "choices" in step:
-            step["answers"] = [{"post_id": self.post["post_id"], "choices": step.pop("choices")}]
+            step["answers"] = [{"post_id": self.post_id, "choices": step.pop("choices")}]
         self._act(actor, step.pop("do", "write" if self.thread_id else "start"), step)
 
     def _act(self, actor: Client, action: str, step: dict[str, Any]) -> None:
-        here, post = f"/api/threads/{self.thread_id}", f"/api/posts/{self.post.get('post_id')}"
+        here = self.thread_id
         match action:
             case "start":
-                made = actor.post("/api/topics", project=self.thread["project"], title=self.thread["title"], **step)
-                self.thread_id, self.post = made["thread"]["thread_id"], made["post"]
+                topic = api.create_topic(project=self.thread["project"], title=self.thread["title"], **step)
+                self._go_on_from(actor.call(topic)["post"])
             case "write":
-                self.post = actor.post(f"{here}/posts", **step)["post"]
+                self._go_on_from(actor.call(api.create_post(thread_id=here, **step))["post"])
             case "edit":
-                self.post = actor.post(post, expected_revision_id=self.post["current_revision_id"], **step)["post"]
+                edit = api.edit_post(post_id=self.post_id, expected_revision_id=self.revision_id, **step)
+                self._go_on_from(actor.call(edit)["post"])
             case "branch":
-                made = actor.post("/api/subthreads", parent_post_id=self.post["post_id"], **step)
-                self.thread_id = made["thread"]["thread_id"]
+                branch = api.create_subthread(parent_post_id=self.post_id, **step)
+                self.thread_id = actor.call(branch)["thread"]["thread_id"]
             case "delegate":
-                self.thread_id = actor.post(f"{here}/delegate", **step)["thread"]["thread_id"]
+                self.thread_id = actor.call(api.delegate_work(thread_id=here, **step))["thread"]["thread_id"]
             case "claim":
-                self.round_id = actor.post("/api/work/claim", lease_seconds=3600)["round"]["round_id"]
+                claimed = actor.call(api.claim_work(lease_seconds=3600))["round"]
+                assert claimed
+                self.round_id = claimed["round_id"]
             case "finish":
-                actor.post(f"/api/work/{self.round_id}/finish", **step)
+                actor.call(api.finish_work(round_id=self.round_id, **step))
             case "settle":
-                actor.post(f"{here}/settle", **step)
+                actor.call(api.settle_discussion(thread_id=here, **step))
             case "look":
-                actor.post(f"{here}/seen", activity_ids=[actor.get(here)["thread"]["activity_id"]])
+                so_far = actor.call(api.get_discussion(thread_id=here))["thread"]["activity_id"]
+                actor.call(api.mark_seen(thread_id=here, activity_ids=[so_far]))
             case "read":
-                actor.get("/api/messages", thread_id=self.thread_id)
+                actor.call(api.read_thread(thread_id=here))
             case "close":
-                actor.post("/api/threads/close", thread_ids=[self.thread_id])
+                actor.call(api.close_threads(thread_ids=[here]))
+
+    def _go_on_from(self, post: api.PostView | None) -> None:
+        assert post
+        self.thread_id, self.post_id, self.revision_id = post["thread_id"], post["post_id"], post["current_revision_id"]

@@ -11,7 +11,8 @@ import click
 
 from threadbox.common import limits
 from threadbox_cli.export_import.progress import progress
-from threadbox_cli.server.client import PATIENT_SECONDS, Client, persistently
+from threadbox_cli.server import api
+from threadbox_cli.server.client import PATIENTLY, Client
 
 QUIET_COMPARISONS, MOST_COMPARISONS = 3, 12
 PAUSE_SECONDS = 45
@@ -32,8 +33,8 @@ WHERE (pk, sk) > (?, ?) AND copied.pk IS NULL ORDER BY pk, sk LIMIT ?"""
 
 
 class TableCopy:
-    def __init__(self, client: Client, export_path: str, file: Path) -> None:
-        self._client, self._path = client, export_path
+    def __init__(self, client: Client, export_id: str, file: Path) -> None:
+        self._client, self._id = client, export_id
         self._db = sqlite3.connect(file)
         self._db.executescript(_SCHEMA)
 
@@ -52,7 +53,7 @@ class TableCopy:
         finally:
             if paused:
                 with suppress(click.ClickException):
-                    self._client.post(f"{self._path}/pause", seconds=0)
+                    self._client.call(api.pause_for_export(export_id=self._id, seconds=0))
         raise click.ClickException("The data kept changing, even with writers paused. Try again in a minute.")
 
     def lines(self) -> Iterator[bytes]:
@@ -65,13 +66,13 @@ class TableCopy:
     def _advance(self, tell: Callable[[int], None], items: int, *, paused: bool) -> None:
         tell(items)
         if paused:
-            persistently(partial(self._client.post, f"{self._path}/pause", seconds=PAUSE_SECONDS), PATIENT_SECONDS)
+            self._client.call(api.pause_for_export(export_id=self._id, seconds=PAUSE_SECONDS), PATIENTLY)
 
     def _catch_up(self, advance: Callable[[int], None]) -> bool:
         """Returns whether anything had changed."""
         advance(0)
         self._db.execute("DELETE FROM listed")
-        for page in self._client.pages(f"{self._path}/fingerprints"):
+        for page in self._client.pages(api.list_export_fingerprints(export_id=self._id)):
             self._db.executemany("REPLACE INTO listed VALUES (?, ?, ?)", page["items"])
             advance(0)
         changed, after = self._db.execute(_DROP_CHANGED).rowcount > 0, ("", "")
@@ -83,8 +84,8 @@ class TableCopy:
 
     def _copy(self, keys: set[tuple[str, str]]) -> None:
         while keys:
-            wanted = [{"pk": pk, "sk": sk} for pk, sk in keys]
-            read = persistently(partial(self._client.post, f"{self._path}/read", keys=wanted), PATIENT_SECONDS)
+            wanted: list[api.ItemKey] = [{"pk": pk, "sk": sk} for pk, sk in keys]
+            read = self._client.call(api.read_export_items(export_id=self._id, keys=wanted), PATIENTLY)
             for item in read["items"]:
                 lines = (json.dumps(each, ensure_ascii=False, separators=(",", ":")) for each in item["archived"])
                 row = item["pk"], item["sk"], item["fingerprint"], "".join(f"{line}\n" for line in lines)

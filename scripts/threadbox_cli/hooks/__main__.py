@@ -1,50 +1,41 @@
-"""python -m threadbox_cli.hooks JOB FOLDER, where FOLDER holds a client's connection to Threadbox."""
+"""python -m threadbox_cli.hooks JOB FOLDER, where FOLDER holds a client's connection to Threadbox.
+
+A job is the outbox, a reminder, or one of a client's own, which start with that client's name.
+"""
 
 import json
 import sys
 from pathlib import Path
 
+from threadbox_cli.clients import registry
 from threadbox_cli.terminal.connection import Connection, hooks_are_off
 
 
 def main(job: str, folder: str) -> int:
     if (connection := Connection.read(Path(folder))) is None:
         return 0
-    if job == "headers":
-        # For settings that name the server's /mcp, and ask a program for the token.
-        print(json.dumps({"Authorization": f"Bearer {connection.token}"}))
-    elif job == "outbox":
-        from threadbox_cli.hooks.outbox import send_all
+    if job == "outbox":
+        import anyio
 
-        send_all(connection)
-    elif not hooks_are_off():
-        return _handle(job, connection)
-    return 0
+        from threadbox_cli.terminal.outbox import send_all
 
-
-def _handle(job: str, connection: Connection) -> int:
-    event = json.loads(sys.stdin.buffer.read())
-    if job == "claude-wake":
-        from threadbox_cli.clients.claude.wake_hook import wake_for_replies
-
-        return wake_for_replies(connection, event)
-    if job == "codex-companion":
-        from threadbox_cli.clients.codex.companion import accompany
-
-        accompany(connection, event)
+        anyio.run(send_all, connection)
         return 0
+    client = job.partition("-")[0]
+    if job != "reminder" and client not in registry.having("hooks"):
+        print(f"Threadbox has no hook called {job}. Run threadbox connect --install again.", file=sys.stderr)
+        return 1
+    if hooks_are_off():
+        return 0
+    event = json.loads(sys.stdin.buffer.read())
     if job == "reminder":
+        import anyio
+
         from threadbox_cli.hooks.reminder import remind
 
-        remind(connection, event)
+        anyio.run(remind, connection, event)
         return 0
-    if job == "codex":
-        from threadbox_cli.clients.codex.hooks import handle
-    else:
-        from threadbox_cli.clients.claude.hooks import handle
-    if output := handle(connection, event):
-        print(json.dumps({"hookSpecificOutput": {"hookEventName": event["hook_event_name"], **output}}))
-    return 0
+    return registry.hooks(client)(job, connection, event)
 
 
 if __name__ == "__main__":

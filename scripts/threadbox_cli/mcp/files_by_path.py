@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from threadbox.common import limits
-from threadbox_cli.server.client import BRIEFLY_SECONDS, Client, Refused, persistently
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.server import api
+from threadbox_cli.server.client import BRIEFLY, Client, Refused, persistently
 
 TOOL = "create_upload"
 
@@ -20,13 +21,12 @@ def described(tool: Json) -> Json:
     return tool | {"description": f"{tool['description']} For a file on disk, give only its path."}
 
 
-def upload(agent: Client, folder: Path, path: object, arguments: Json) -> Json:
+def upload(folder: Path, path: object, arguments: Json, agent: Client) -> Json:
     given = {name: value for name, value in arguments.items() if value not in (None, "")}
     if not isinstance(path, str) or given.keys() & {"text", "base64", "size"}:
         raise _invalid("must be a file's path, with no text, base64 or size beside it.")
-    create = partial(agent.create_file, _read(folder, path), **{"name": Path(path).name} | given)
-    created: Json = persistently(create, BRIEFLY_SECONDS if "request_id" in given else 0)
-    return created
+    create = partial(agent.create_file, api.create_upload(name=Path(path).name).given(**given), _read(folder, path))
+    return dict(persistently(create, BRIEFLY if "request_id" in given else 0))
 
 
 def _read(folder: Path, path: str) -> bytes:

@@ -2,33 +2,29 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
 
-from anyio import to_thread
+from anyio.abc import TaskGroup
 from pydantic import NonNegativeFloat, TypeAdapter, ValidationError
 
 from threadbox.api.mcp_sessions import session_in
+from threadbox_cli.machine.notes import Json
 from threadbox_cli.mcp.remote_tools import RemoteTools, will_pass
+from threadbox_cli.server import api
 from threadbox_cli.server.client import Unreachable
-from threadbox_cli.server.lookout import LONGEST_PAUSE_SECONDS, Lookout
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.server.lookout import LONGEST_PAUSE_SECONDS, Interest, Lookout, Socket
 
 TOOLS = ("wait_for_reply", "claim_work")
 PROGRESS_SECONDS = 20.0
 """Clients give up on a call that has been silent for long."""
 
-T = TypeVar("T")
 Progress = Callable[[float], Awaitable[None]]
-
-
-async def in_a_thread(function: Callable[..., T], *arguments: Any) -> T:
-    return await to_thread.run_sync(function, *arguments, abandon_on_cancel=True)
+Look = Callable[[Lookout], Awaitable[bool]]
 
 
 class LongWaits:
-    def __init__(self, remote: RemoteTools, longest: int) -> None:
-        self._remote, self._longest = remote, longest
-        self._spare: Lookout | None = None
+    def __init__(self, remote: RemoteTools, longest: int, tasks: TaskGroup) -> None:
+        self._remote, self._longest, self._tasks = remote, longest, tasks
+        self._spare: Socket | None = None
         self._claims_sent: set[str] = set()
 
     def described(self, tool: Json) -> Json:
@@ -43,16 +39,16 @@ class LongWaits:
             seconds = TypeAdapter(NonNegativeFloat).validate_python(default if given in (None, "") else given)
         except ValidationError:
             # The server says what is wrong with it.
-            return await in_a_thread(self._remote.call, name, arguments, meta)
+            return await self._remote.call(name, arguments, meta)
         wait = self._for_a_reply if name == "wait_for_reply" else self._for_work
         return await wait(arguments | {"timeout_seconds": 0}, meta, min(seconds, self._longest), progress)
 
     async def _for_a_reply(self, arguments: Json, meta: Json, seconds: float, progress: Progress) -> Json:
         result: Json = {}
 
-        def look(lookout: Lookout) -> bool:
+        async def look(lookout: Lookout) -> bool:
             nonlocal result
-            result = self._remote.call("wait_for_reply", arguments, meta)
+            result = await self._remote.call("wait_for_reply", arguments, meta)
             if will_pass(result):
                 raise Unreachable(result["structuredContent"]["error"]["message"])
             if (waited := result["structuredContent"]).get("status") != "waiting":
@@ -66,22 +62,29 @@ class LongWaits:
 
     async def _for_work(self, arguments: Json, meta: Json, seconds: float, progress: Progress) -> Json:
         """Claims once, since a claim's request id is spent even if it finds nothing."""
+
+        async def look(lookout: Lookout) -> bool:
+            if (await (await self._remote.agent()).call(api.list_work(limit=1)))["items"]:
+                return True
+            lookout.found_no_work()
+            return False
+
         request_id = str(arguments.get("request_id") or "")
         if seconds and request_id not in self._claims_sent:
-            await self._until(Lookout.look_for_work, {"work": True}, seconds, progress)
+            await self._until(look, api.open_socket(work=True), seconds, progress)
         self._claims_sent |= {request_id} - {""}
-        return await in_a_thread(self._remote.call, "claim_work", arguments, meta)
+        return await self._remote.call("claim_work", arguments, meta)
 
-    async def _until(self, look: Callable[[Lookout], bool], interest: Json, seconds: float, progress: Progress) -> None:
+    async def _until(self, look: Look, interest: Interest, seconds: float, progress: Progress) -> None:
         """Outlasts a server that is down, unless it still is at the end."""
-        started, lookout = time.monotonic(), await self._lookout_for(interest)
+        started, lookout = time.monotonic(), Lookout(await self._socket_for(interest))
         is_due, has_run_out, has_failed = True, False, False
         try:
             while not has_run_out:
                 left = started + seconds - time.monotonic()
                 try:
                     if is_due or (has_failed and left <= 0):
-                        if await in_a_thread(look, lookout):
+                        if await look(lookout):
                             return
                         has_failed = False
                 except Unreachable:
@@ -91,23 +94,23 @@ class LongWaits:
                     lookout.look_again_in(LONGEST_PAUSE_SECONDS)
                 if not (has_run_out := left <= 0):
                     await progress(time.monotonic() - started)
-                    is_due = await in_a_thread(lookout.wait, min(left, PROGRESS_SECONDS))
+                    is_due = await lookout.wait(min(left, PROGRESS_SECONDS))
         finally:
             # After `waiting` the model asks again, and the same socket serves.
-            unwanted, self._spare = (self._spare, lookout) if has_run_out else (lookout, self._spare)
+            unwanted, self._spare = (self._spare, lookout.socket) if has_run_out else (lookout.socket, self._spare)
             if unwanted:
                 unwanted.close()
 
-    async def _lookout_for(self, interest: Json) -> Lookout:
+    async def _socket_for(self, interest: Interest) -> Socket:
         if (spare := self._spare) and spare.interest == interest:
             self._spare = None
             return spare
-        return Lookout(await in_a_thread(self._remote.agent), **interest)
+        return Socket(await self._remote.agent(), interest, self._tasks)
 
 
-def _watched(arguments: Json, meta: Json) -> Json:
+def _watched(arguments: Json, meta: Json) -> Interest:
     if thread_id := arguments.get("thread_id"):
-        return {"thread_ids": [thread_id]}
+        return api.open_socket(thread_ids=[thread_id])
     session = session_in("wait_for_reply", arguments, meta)
     # A cursor alone does not say what it watches, so every change is worth a look.
-    return {"agent_sessions": [session]} if session else {}
+    return api.open_socket(agent_sessions=[session] if session else None)

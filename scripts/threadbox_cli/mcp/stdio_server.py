@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +15,32 @@ from mcp.server.stdio import stdio_server
 from threadbox import __version__
 from threadbox.api.mcp_instructions import INSTRUCTIONS
 from threadbox.api.mcp_sessions import CODEX_THREAD
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.machine.tasks import background
 from threadbox_cli.mcp import files_by_path, long_waits
-from threadbox_cli.mcp.long_waits import LongWaits, Progress, in_a_thread
+from threadbox_cli.mcp.long_waits import LongWaits, Progress
 from threadbox_cli.mcp.remote_tools import RemoteTools
 from threadbox_cli.server.client import Refused, Unreachable
-from threadbox_cli.terminal.connection import Json
 
 
 def serve(remote: RemoteTools, folder: Path, longest_wait: int) -> None:
     """Returns when the client closes standard input."""
-    waits = LongWaits(remote, longest_wait)
+
+    async def listen() -> None:
+        async with background() as tasks, stdio_server() as (incoming, outgoing):
+            server = _server(remote, folder, LongWaits(remote, longest_wait, tasks))
+            await server.run(incoming, outgoing, server.create_initialization_options())
+
+    with suppress(KeyboardInterrupt):
+        anyio.run(listen)
+
+
+def _server(remote: RemoteTools, folder: Path, waits: LongWaits) -> Server[Any]:
     changes = {files_by_path.TOOL: files_by_path.described} | dict.fromkeys(long_waits.TOOLS, waits.described)
 
     async def list_tools(context: ServerRequestContext[Any], params: Any) -> types.ListToolsResult:
         try:
-            listed = await in_a_thread(remote.listed)
+            listed = await remote.listed()
         except click.ClickException as error:
             raise MCPError(types.INTERNAL_ERROR, error.message) from None
         tools = [changes[each["name"]](each) if each["name"] in changes else each for each in listed]
@@ -38,9 +50,9 @@ def serve(remote: RemoteTools, folder: Path, longest_wait: int) -> None:
         if name in long_waits.TOOLS:
             return await waits.call(name, arguments, meta, progress)
         if name == files_by_path.TOOL and (path := arguments.pop("path", None)):
-            created = await in_a_thread(lambda: files_by_path.upload(remote.agent(), folder, path, arguments))
+            created = await (await remote.agent()).on_disk(partial(files_by_path.upload, folder, path, arguments))
             return _result(json.dumps(created), created)
-        return await in_a_thread(remote.call, name, arguments, meta)
+        return await remote.call(name, arguments, meta)
 
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
@@ -52,7 +64,7 @@ def serve(remote: RemoteTools, folder: Path, longest_wait: int) -> None:
             result = _refusal(error)
         return types.CallToolResult.model_validate(result)
 
-    server: Server[Any] = Server(
+    return Server(
         "threadbox",
         title="Threadbox",
         version=__version__,
@@ -60,13 +72,6 @@ def serve(remote: RemoteTools, folder: Path, longest_wait: int) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-
-    async def listen() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
-
-    with suppress(KeyboardInterrupt):
-        anyio.run(listen)
 
 
 def _result(text: str, content: Json) -> Json:

@@ -3,15 +3,9 @@
 import json
 import math
 import os
-import secrets
-import shlex
-import shutil
-import signal
-import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import IO, Any, Self, TypeVar
 from urllib.parse import urlsplit
@@ -19,23 +13,20 @@ from urllib.parse import urlsplit
 import click
 import httpx2
 
+from threadbox_cli.machine.log import say
+from threadbox_cli.server import api
+from threadbox_cli.server.request import Page, Paged, Request
 from threadbox_host.data_folder import DataFolder
 
 DEFAULT_DATA = Path("~/.threadbox")
 _LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 _JSON = "application/json"
 LONGEST_PAUSE_SECONDS = 5.0
-BRIEFLY_SECONDS = 5.0
-PATIENT_SECONDS = 30.0
+BRIEFLY, PATIENTLY, FOR_EVER = 5.0, 30.0, math.inf
+"""How many seconds to go on trying a server that does not answer."""
 
 T = TypeVar("T")
-
-data_option = click.option(
-    "--data",
-    type=click.Path(file_okay=False, path_type=Path),
-    envvar="THREADBOX_DATA",
-    help=f"The local server's data folder. Default: $THREADBOX_DATA, else {DEFAULT_DATA}.",
-)
+P = TypeVar("P", bound=Paged)
 
 
 class Refused(click.ClickException):
@@ -45,51 +36,45 @@ class Refused(click.ClickException):
 
 
 class Unreachable(click.ClickException):
-    """No answer, or one that says to try again. A command's outcome is unknown."""
+    """No answer from Threadbox, or one that says to try again. A command's outcome is unknown."""
 
 
-def persistently(request: Callable[[], T], for_seconds: float = math.inf) -> T:
-    """Repeat a request that is safe to repeat until the server answers it."""
-    deadline, pause = time.monotonic() + for_seconds, 0.0
+class Retries:
+    def __init__(self, patience: float) -> None:
+        self._deadline, self._pause = time.monotonic() + patience, 0.0
+
+    def pause_after(self, error: Unreachable) -> float:
+        """Raises the error once patience has run out."""
+        if time.monotonic() >= self._deadline:
+            raise error
+        if not self._pause:
+            say(f"{error.message} Trying again…")
+        self._pause = min(2 * self._pause or 0.2, LONGEST_PAUSE_SECONDS)
+        return self._pause
+
+
+def persistently(attempt: Callable[[], T], patience: float) -> T:
+    """Repeat what is safe to repeat until the server answers."""
+    retries = Retries(patience)
     while True:
         try:
-            return request()
+            return attempt()
         except Unreachable as error:
-            if time.monotonic() >= deadline:
-                raise
-            if not pause:
-                click.echo(f"{error.message} Trying again…", err=True)
-            pause = min(2 * pause or 0.2, LONGEST_PAUSE_SECONDS)
-            time.sleep(pause)
-
-
-def interrupt_on_signals() -> None:
-    """Being stopped, or losing the terminal, tidies up as Ctrl+C does. Under nohup the latter stays ignored."""
-    for each in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(each) is not signal.SIG_IGN:
-            signal.signal(each, signal.default_int_handler)
+            time.sleep(retries.pause_after(error))
 
 
 def data_folder(data: Path | None) -> DataFolder:
     return DataFolder((data or DEFAULT_DATA).expanduser().resolve())
 
 
-def command_line(*arguments: str, data: Path | None = None) -> str:
-    """A threadbox command as it can be pasted here: from a checkout, the program is not on PATH."""
-    program = Path(sys.argv[0]).resolve()
-    on_path = (found := shutil.which("threadbox")) and Path(found).resolve() == program
-    folder = ["--data", str(data_folder(data).path)] if data else []
-    return shlex.join(["threadbox" if on_path else str(program), *arguments, *folder])
-
-
 class Client:
     def __init__(self, http: httpx2.Client) -> None:
-        self._http = http
+        self.http = http
         self.url = str(http.base_url).rstrip("/")
 
     @property
     def is_local(self) -> bool:
-        return self._http.base_url.host in _LOOPBACK
+        return self.http.base_url.host in _LOOPBACK
 
     @classmethod
     def at(cls, url: str, token: str, timeout: float = 40) -> Self:
@@ -120,33 +105,26 @@ class Client:
     @property
     def environment(self) -> dict[str, str]:
         """What makes another threadbox command act as this client."""
-        return {"THREADBOX_URL": self.url, "THREADBOX_TOKEN": self._http.headers["authorization"].partition(" ")[2]}
+        return {"THREADBOX_URL": self.url, "THREADBOX_TOKEN": self.http.headers["authorization"].partition(" ")[2]}
 
-    def get(self, path: str, /, **arguments: Any) -> Any:
-        return self._request(
-            "GET", path, params={name: value for name, value in arguments.items() if value is not None}
-        )
+    def call(self, request: Request[T], patience: float = 0) -> T:
+        """With patience, it must be a request that is safe to repeat."""
 
-    def post(self, path: str, /, **arguments: Any) -> Any:
-        # Escaping every letter could triple the size. A lone surrogate is still escaped, for the server to name.
-        content = json.dumps(arguments, ensure_ascii=False).encode(errors="backslashreplace")
-        return self._request("POST", path, content=content)
+        def attempt() -> Any:
+            with self.reaching():
+                return self.result_of(self.http.request(**request.for_http()))
 
-    def command(self, path: str, /, *, patient: bool = False, request_id: str | None = None, **arguments: Any) -> Any:
-        """Retried under one request id, so it happens once."""
-        keyed = partial(self.post, path, request_id=request_id or secrets.token_hex(16), **arguments)
-        return persistently(keyed, math.inf if patient else BRIEFLY_SECONDS)
+        result: T = persistently(attempt, patience)
+        return result
 
-    def pages(self, path: str, **arguments: Any) -> Iterator[Any]:
-        yield (page := self.get(path, **arguments))
+    def pages(self, request: Request[P]) -> Iterator[P]:
+        yield (page := self.call(request))
         while page["next_cursor"]:
-            yield (
-                page := persistently(partial(self.get, path, cursor=page["next_cursor"], **arguments), PATIENT_SECONDS)
-            )
+            yield (page := self.call(request.given(cursor=page["next_cursor"]), PATIENTLY))
 
-    def each(self, path: str, **arguments: Any) -> Iterator[Any]:
+    def each(self, request: Request[Page[T]]) -> Iterator[T]:
         """A list's items, page after page."""
-        return (item for page in self.pages(path, limit=100, **arguments) for item in page["items"])
+        return (item for page in self.pages(request.given(limit=100)) for item in page["items"])
 
     def download(self, url: str, into: IO[bytes]) -> None:
         into.seek(0)
@@ -158,11 +136,11 @@ class Client:
         with self._signed("PUT", url, headers=headers, content=chunks):
             pass
 
-    def create_file(self, content: bytes, /, **described: Any) -> Any:
-        created = self.post("/api/files", **described, size=len(content))
+    def create_file(self, request: Request[api.UploadCreated], content: bytes) -> api.UploadCreated:
+        created = self.call(request.given(size=len(content)))
         if created["upload_url"]:
-            self.upload(created["upload_url"], created["upload_headers"], content)
-        return created | {"upload_url": None, "upload_headers": None}
+            self.upload(created["upload_url"], created["upload_headers"] or {}, content)
+        return {**created, "upload_url": None, "upload_headers": None}
 
     @contextmanager
     def _signed(self, method: str, url: str, **options: Any) -> Iterator[httpx2.Response]:
@@ -172,8 +150,8 @@ class Client:
         target = f"{self.url}{parts.path}?{parts.query}" if parts.path.startswith("/objects/") else url
         try:
             with closing(
-                self._http.send(
-                    httpx2.Request(method, target, extensions={"timeout": self._http.timeout.as_dict()}, **options),
+                self.http.send(
+                    httpx2.Request(method, target, extensions={"timeout": self.http.timeout.as_dict()}, **options),
                     stream=True,
                 )
             ) as response:
@@ -185,22 +163,28 @@ class Client:
         except httpx2.TransportError as error:
             raise Unreachable(f"The bucket does not answer ({error}).") from None
 
-    def _request(self, method: str, path: str, **options: Any) -> Any:
+    @contextmanager
+    def reaching(self) -> Iterator[None]:
         try:
-            response = self._http.request(method, path, **options)
-        except httpx2.TransportError as error:
-            raise Unreachable(f"Threadbox does not answer at {self.url} ({error}). Is it running?") from None
-        if response.status_code >= 500 or response.status_code == 429:
-            with suppress(ValueError, KeyError, TypeError):
-                raise Unreachable(response.json()["error"]["message"])
-            raise Unreachable(f"Threadbox at {self.url} answered {response.status_code}.")
-        try:
-            answer = response.json()
+            yield
+        except httpx2.RequestError as error:
+            cause = str(error) or type(error).__name__
+            raise Unreachable(f"Threadbox does not answer at {self.url} ({cause}). Is it running?") from None
+
+    def result_of(self, response: httpx2.Response) -> Any:
+        """Only Threadbox can refuse. A tunnel, a proxy or a hotel's login page says nothing about the request."""
+        status = response.status_code
+        with suppress(ValueError, KeyError, TypeError):
             if response.is_success:
-                return answer
-            raise Refused(answer["error"]["code"], answer["error"]["message"])
-        except (ValueError, KeyError, TypeError):
-            raise click.ClickException(f"What answers at {self.url} is not Threadbox.") from None
+                return response.json()
+            error = response.json()["error"]
+            code, message = error["code"], error["message"]
+            raise Unreachable(message) if status >= 500 or status == 429 else Refused(code, message)
+        if status == 413:
+            raise Refused("too_large", f"What stands before Threadbox at {self.url} takes no request so large.")
+        if status >= 500:
+            raise Unreachable(f"Threadbox at {self.url} answered {status}.")
+        raise Unreachable(f"What answers at {self.url} is not Threadbox ({status}).")
 
 
 def _address(url: str) -> str:

@@ -1,10 +1,8 @@
-"""threadbox doctor"""
+"""What `threadbox doctor` checks."""
 
-import json
 import re
 import shutil
 import subprocess
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -13,64 +11,52 @@ from pathlib import Path
 import click
 import httpx2
 
-from threadbox.accounts.agent_clients import AGENT_CLIENTS
-from threadbox_cli.client_settings.entries import HOOK_MODULE
-from threadbox_cli.clients.codex.app_server import HELLO
-from threadbox_cli.clients.setup import CLIENTS, TRUST_CODEX_HOOKS
-from threadbox_cli.server.client import Client, Refused, Unreachable, command_line, data_option
-from threadbox_cli.setup.versions import TESTED
-from threadbox_cli.terminal.connection import Connection, Json, hooks_are_off
+from threadbox_cli.clients import registry
+from threadbox_cli.clients.setup import Setup
+from threadbox_cli.machine.notes import Note
+from threadbox_cli.server import api
+from threadbox_cli.server.client import Client, Refused, Unreachable
+from threadbox_cli.terminal import outbox
+from threadbox_cli.terminal.connection import Connection, hooks_are_off
 
 TIMEOUT_SECONDS = 20
 
 Check = tuple[str, Callable[[], str]]
 """A name, and a function that says what it found or raises the failure with its remedy."""
 Failure = click.ClickException
+CommandLine = Callable[..., str]
+"""From a command's words, what to paste."""
 
 
-@click.command()
-@data_option
-def doctor(data: Path | None) -> None:
-    """Check the server, its chat bots and each connected client. Exits with 1 if a check fails."""
-    failed = False
-    for name, check in _checks(data):
-        try:
-            click.echo(f"{click.style('ok  ', fg='green')}  {name}: {check()}")
-        except Failure as failure:
-            click.echo(f"{click.style('FAIL', fg='red')}  {name}: {failure.message}")
-            failed = True
-    raise SystemExit(failed)
-
-
-def _checks(data: Path | None) -> Iterator[Check]:
-    yield "Server", partial(_server, data)
+def checks(data: Path | None, command_line: CommandLine) -> Iterator[Check]:
+    yield "Server", partial(_server, data, command_line)
     yield from _chats(data)
-    connected = [key for key, setup in CLIENTS.items() if setup.folder.exists()]
+    connected = {key: setup for key in registry.having("setup") if (setup := registry.setup(key)).folder.exists()}
     if not connected:
-        yield (
-            "Clients",
-            partial(_fail, f"None is set up. Run {command_line('connect', 'claude', '--install', data=data)}"),
-        )
-    for key in connected:
-        name, remedy = AGENT_CLIENTS[key].name, f"Run {command_line('connect', key, '--install', data=data)}"
-        if (connection := Connection.read(CLIENTS[key].folder)) is None:
+        first = registry.having("setup")[0]
+        yield "Clients", partial(_fail, f"None is set up. Run {command_line('connect', first, '--install')}")
+    for key, setup in connected.items():
+        name, remedy = setup.name, f"Run {command_line('connect', key, '--install')}"
+        if (connection := Connection.read(setup.folder)) is None:
             yield f"{name} token", partial(_fail, f"Its connection is missing or unreadable. {remedy}")
             continue
         yield f"{name} token", partial(_token, connection, remedy)
-        yield f"{name} settings", partial(_settings, key, connection, remedy)
-        if key in TESTED:
-            yield f"{name} version", partial(_version, key)
-            yield f"{name} hooks", partial(_hooks, key, connection)
+        yield f"{name} settings", partial(_settings, setup, connection, remedy)
+        if setup.tested_version:
+            yield f"{name} version", partial(_version, key, setup.tested_version)
+        if setup.check_hooks:
+            yield f"{name} hooks", partial(_hooks, setup, setup.check_hooks)
+            yield f"{name} messages", partial(_messages, connection)
 
 
 def _chats(data: Path | None) -> Iterator[Check]:
     with suppress(Failure):
-        for each in Client.configured(data).each("/api/channels"):
-            if each["configured"] and each.get("is_a_bot"):
+        for each in Client.configured(data).each(api.list_channels()):
+            if each["configured"] and each["is_a_bot"]:
                 yield each["name"], partial(_chat, each)
 
 
-def _chat(channel: Json) -> str:
+def _chat(channel: api.ChannelView) -> str:
     if channel["problem"]:
         raise Failure(channel["problem"])
     return f"Paired with {channel['pairing']['label']}." if channel["pairing"] else "It is set up. Pair it in Settings."
@@ -80,12 +66,12 @@ def _fail(message: str) -> str:
     raise Failure(message)
 
 
-def _server(data: Path | None) -> str:
+def _server(data: Path | None, command_line: CommandLine) -> str:
     client = Client.configured(data)
     try:
-        name = client.get("/api/profile")["name"]
+        name = client.call(api.get_profile())["name"]
     except Unreachable as error:
-        raise Failure(f"{error.message} Start it with {command_line('serve', data=data)}") from None
+        raise Failure(f"{error.message} Start it with {command_line('serve')}") from None
     except Refused:
         raise Failure(f"{client.url} refuses your token. Make one in Settings, and set THREADBOX_TOKEN.") from None
     _require_up_to_date(client)
@@ -104,7 +90,7 @@ def _require_up_to_date(client: Client) -> None:
 
 def _token(connection: Connection, remedy: str) -> str:
     try:
-        profile = Client.at(connection.url, connection.token, TIMEOUT_SECONDS).get("/api/profile")
+        profile = Client.at(connection.url, connection.token, TIMEOUT_SECONDS).call(api.get_profile())
     except Unreachable:
         raise Failure(f"{connection.url} does not answer. Start it, or if it has moved: {remedy}") from None
     except Refused:
@@ -112,14 +98,14 @@ def _token(connection: Connection, remedy: str) -> str:
     return f'{connection.url} knows it as "{profile["name"]}".'
 
 
-def _settings(key: str, connection: Connection, remedy: str) -> str:
-    files = CLIENTS[key].files(connection)
+def _settings(setup: Setup, connection: Connection, remedy: str) -> str:
+    files = setup.files(connection)
     if stale := [str(file.path) for file in files if file.with_entries()[0] is not None]:
         raise Failure(f"Threadbox's entries in {' and '.join(stale)} are missing or out of date. {remedy}")
     return f"Threadbox's entries are in {' and '.join(str(file.path) for file in files)}."
 
 
-def _version(program: str) -> str:
+def _version(program: str, tested: str) -> str:
     if not shutil.which(program):
         raise Failure(f"{program} is not on PATH. Install it, or run threadbox disconnect {program}")
     try:
@@ -128,47 +114,23 @@ def _version(program: str) -> str:
         printed = ""
     if not (found := re.search(r"\d+(?:\.\d+){2}", printed)):
         raise Failure(f"{program} --version names no version. Install it again.")
-    if [*map(int, found[0].split("."))] < [*map(int, TESTED[program].split("."))]:
-        raise Failure(f"{found[0]} is older than {TESTED[program]}, which Threadbox is tested with. Update it.")
-    return f"{found[0]}. Threadbox is tested with {TESTED[program]}."
+    if [*map(int, found[0].split("."))] < [*map(int, tested.split("."))]:
+        raise Failure(f"{found[0]} is older than {tested}, which Threadbox is tested with. Update it.")
+    return f"{found[0]}. Threadbox is tested with {tested}."
 
 
-def _hooks(key: str, connection: Connection) -> str:
+def _hooks(setup: Setup, check: Callable[[], str]) -> str:
     if hooks_are_off():
         raise Failure("THREADBOX_HOOKS is off in this shell. Unset it.")
-    if obstacle := CLIENTS[key].obstacle(connection.folder.parent):
+    if obstacle := setup.obstacle(setup.folder.parent):
         raise Failure(obstacle)
-    if key == "claude":
-        return "They are on. Claude Code runs them in every folder that you have trusted."
-    ours = [each for each in _hooks_that_codex_lists() if HOOK_MODULE in each.get("command", "")]
-    if not ours:
-        raise Failure("Codex lists none of Threadbox's hooks. Check that its config.toml does not turn hooks off.")
-    if any(each["trustStatus"] not in ("trusted", "managed") for each in ours):
-        raise Failure(f"Codex does not trust them yet. {TRUST_CODEX_HOOKS}")
-    if not all(each["enabled"] for each in ours):
-        raise Failure("Some are turned off. Turn them on with /hooks in Codex.")
-    return "Codex trusts them."
+    return check()
 
 
-def _hooks_that_codex_lists() -> list[Json]:
-    if not shutil.which("codex"):
-        raise Failure("Only Codex can say whether it trusts them, and it is not on PATH. Install it.")
-    messages = [
-        {"id": 1, "method": "initialize", "params": HELLO},
-        {"method": "initialized"},
-        {"id": 2, "method": "hooks/list", "params": {"cwds": [str(Path.home())]}},
-    ]
-    pipe, command = subprocess.PIPE, ["codex", "app-server"]
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True) as codex:
-        assert codex.stdin
-        assert codex.stdout
-        (deadline := threading.Timer(TIMEOUT_SECONDS, codex.terminate)).start()
-        try:
-            print(*map(json.dumps, messages), sep="\n", file=codex.stdin, flush=True)
-            listed = next(each for each in map(json.loads, codex.stdout) if each.get("id") == 2)
-            return [hook for entry in listed["result"]["data"] for hook in entry["hooks"]]
-        except (OSError, ValueError, KeyError, StopIteration):
-            raise Failure("Codex did not list its hooks. Start codex to see what is wrong.") from None
-        finally:
-            deadline.cancel()
-            codex.terminate()
+def _messages(connection: Connection) -> str:
+    if refused := outbox.refused(connection):
+        cause = (Note(refused[-1]).read() or {}).get("refusal", "")
+        where = f"Read them in {connection.outbox}, and then delete the files whose names start with refused."
+        raise Failure(f"Threadbox refused {len(refused)} of them. {where} {cause}".strip())
+    waiting = len(outbox.unsent(connection))
+    return f"{waiting} wait in {connection.outbox}, and go with the next." if waiting else "All have been posted."

@@ -5,25 +5,28 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from threadbox_cli.clients.setup import ClientSetup
+from threadbox.common import ids
+from threadbox_cli.clients.setup import Setup
+from threadbox_cli.machine.notes import Json, Note
+from threadbox_cli.server import api
+from threadbox_cli.server.agents import unused_name
 from threadbox_cli.server.client import Client, Refused
 from threadbox_cli.terminal import connection as connections
-from threadbox_cli.terminal.connection import Connection, Json
-from threadbox_cli.terminal.conversation import Note
-from threadbox_host.data_folder import write_privately
+from threadbox_cli.terminal.connection import Connection
+from threadbox_host.whole_files import write_privately
 
 FOUND = "found.json"
 """By settings file, what stood there before the first installation."""
 
 
-def install(person: Client, setup: ClientSetup, name: str | None, default_name: str, **timing: int) -> list[Path]:
+def install(person: Client, setup: Setup, name: str | None, **timing: int) -> list[Path]:
     """Returns the files that it changed. Every file is read before an agent is made or any is written."""
     earlier = Connection.read(setup.folder)
     for file in setup.files(Connection(setup.folder, person.url, token="", agent_id="")):
         if file.with_entries()[0] is not None:
             file.require_writable()
 
-    agent_id, token = _agent(person, earlier, name, default_name)
+    agent_id, token = _agent(person, setup, earlier, name)
     given: Json = {"folder": setup.folder, "url": person.url, "token": token, "agent_id": agent_id, **timing}
     connection = Connection(**(earlier._asdict() if earlier else {}) | given)
     changed = []
@@ -42,7 +45,7 @@ def install(person: Client, setup: ClientSetup, name: str | None, default_name: 
     return changed
 
 
-def uninstall(setup: ClientSetup) -> list[Path]:
+def uninstall(setup: Setup) -> list[Path]:
     found = _found(setup)
     connection = Connection.read(setup.folder) or Connection(setup.folder, "", "", "")
     # Dotfiles bring the entries without the record. Any other server called threadbox is the person's own.
@@ -59,18 +62,36 @@ def uninstall(setup: ClientSetup) -> list[Path]:
     return [file.path for file, _ in changes]
 
 
-def _found(setup: ClientSetup) -> Json:
+def _found(setup: Setup) -> Json:
     return Note(setup.folder / FOUND).read() or {}
 
 
-def _agent(person: Client, earlier: Connection | None, name: str | None, default_name: str) -> tuple[str, str]:
+def new_agent(person: Client, setup: Setup, name: str | None) -> tuple[api.AgentView, str]:
+    name = name or unused_name(list(person.each(api.list_agents())), setup.name, "terminal")
+    made = person.call(api.create_agent(name=name))
+    assert made["token"]
+    return made["agent"], made["token"]
+
+
+def revoke(person: Client, connection: Connection) -> bool:
+    """Returns whether the agent went too. One with other tokens stays, since a worker may be using it."""
+    tokens = [each for each in person.each(api.list_tokens()) if each["agent_id"] == connection.agent_id]
+    others = [each for each in tokens if each["token_id"] != ids.token_id(connection.token)]
+    if not others:
+        person.call(api.revoke_agent(agent_id=connection.agent_id))
+    elif others != tokens:
+        person.call(api.revoke_token(token_id=ids.token_id(connection.token)))
+    return not others
+
+
+def _agent(person: Client, setup: Setup, earlier: Connection | None, name: str | None) -> tuple[str, str]:
     """The agent of the earlier installation if it is still this person's, else a new one."""
     if earlier and earlier.url == person.url:
         with suppress(Refused):
-            agent = Client.at(earlier.url, earlier.token).get("/api/profile")
-            if agent["person"]["id"] == person.get("/api/profile")["id"]:
-                if name and name != agent["name"]:
-                    person.post(f"/api/agents/{earlier.agent_id}", name=name)
+            me = Client.at(earlier.url, earlier.token).call(api.get_profile())
+            if me["person"]["id"] == person.call(api.get_profile())["id"]:
+                if name and name != me["name"]:
+                    person.call(api.update_agent(agent_id=earlier.agent_id, name=name))
                 return earlier.agent_id, earlier.token
-    made = person.post("/api/agents", name=name or default_name)
-    return made["agent"]["id"], made["token"]
+    agent, token = new_agent(person, setup, name)
+    return agent["id"], token

@@ -36,6 +36,8 @@ class ServiceManager:
     running_says: str
     log: str
     after_logout: str
+    likely_cause: str = ""
+    """Of a program that works in a terminal and not as a service."""
 
 
 def for_this_system(job: Job = SERVER) -> ServiceManager:
@@ -98,4 +100,6 @@ def _launchd(job: Job) -> ServiceManager:
         running_says="state = running",
         log=log,
         after_logout="macOS stops it while you are logged out.",
+        likely_cause="macOS keeps services out of Documents, Desktop and Downloads. Move the folder elsewhere, or give"
+        f" {sys.executable} Full Disk Access in System Settings.",
     )

@@ -4,9 +4,10 @@ import json
 import os
 import sys
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-Json = dict[str, Any]
+from threadbox_cli.machine.notes import Json
+
 FILE = "connection.json"
 GRACE_SECONDS = 15
 UNATTENDED_WAIT_SECONDS = 600
@@ -26,6 +27,10 @@ class Connection(NamedTuple):
             return cls(folder, **json.loads((folder / FILE).read_bytes()))
         except (OSError, ValueError, TypeError):
             return None
+
+    @property
+    def outbox(self) -> Path:
+        return self.folder / "outbox"
 
     def as_json(self) -> str:
         return json.dumps({name: value for name, value in self._asdict().items() if name != "folder"}, indent=2) + "\n"
@@ -67,8 +72,9 @@ class Round(NamedTuple):
     thread_id: str
     url: str
     token: str
+    round_id: str | None
 
     @classmethod
     def current(cls) -> Self | None:
         found = [os.environ.get(f"THREADBOX_{name}", "") for name in ("THREAD_ID", "URL", "TOKEN")]
-        return cls(*found) if all(found) else None
+        return cls(found[0], found[1], found[2], os.environ.get("THREADBOX_ROUND_ID")) if all(found) else None

@@ -1,41 +1,18 @@
 """What the hooks remember about one conversation. Each fact is a file of its own, since hooks run side by side."""
 
-import hashlib
-import json
 import os
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from threadbox_cli.machine import waiting_times
-from threadbox_cli.terminal.connection import Connection, Json, Round
+from threadbox_cli.machine.notes import Json, Note, digest
+from threadbox_cli.repository.project_name import printable, project_of
+from threadbox_cli.terminal.connection import Connection, Round
 
 LONG_TURN_SECONDS = waiting_times.seconds("long_turn", 60)
 KEPT_SECONDS = 30 * 86_400
 TITLE_LENGTH = 80
-_LONGEST_PROJECT = 120
-
-
-class Note(NamedTuple):
-    path: Path
-
-    def read(self) -> Any:
-        try:
-            return json.loads(self.path.read_bytes())
-        except (OSError, ValueError):
-            return None
-
-    def write(self, value: Any) -> None:
-        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = self.path.with_name(f".{os.urandom(8).hex()}")
-        draft.write_text(json.dumps(value), encoding="utf-8")
-        draft.replace(self.path)
-
-    def take(self) -> Any:
-        value = self.read()
-        self.path.unlink(missing_ok=True)
-        return value
 
 
 class Conversation:
@@ -105,15 +82,17 @@ class Conversation:
         if not Round.current():
             self.send_later(self.address() | {"body": words})
 
-    def remind_of(self, prompt: Path, event: Json, pid: int) -> None:
+    def remind_of(self, prompt: Path, event: Json, pid: int, *, until_watched: bool = False) -> None:
         """For a prompt that is left to the terminal, so that the person still learns that the agent is stopped."""
         about = {"client": self.client, "prompt": str(prompt), "pid": pid, "tool_name": event["tool_name"]}
-        self.connection.start("reminder", {"session_id": self.id, "cwd": self.cwd, **about})
+        self.connection.start(
+            "reminder", {"session_id": self.id, "cwd": self.cwd, "until_watched": until_watched, **about}
+        )
 
     def send_later(self, message: Json) -> None:
         """Kept on disk until the server has it, so the client need not wait and a stopped server loses nothing."""
         self.note_written()
-        Note(self.connection.folder / "outbox" / f"{time.time_ns()}-{os.urandom(8).hex()}").write(message)
+        Note(self.connection.outbox / f"{time.time_ns()}-{os.urandom(8).hex()}").write(message, durable=True)
         self.connection.start("outbox")
 
     def start_watching(self) -> None:
@@ -140,33 +119,9 @@ def is_running(pid: int) -> bool:
     return True
 
 
-def digest(*values: Any) -> str:
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:24]
-
-
 def title_of(prompt: str) -> str:
-    line = " ".join(_printable(next(iter(prompt.strip().splitlines()), "")).split())
+    line = " ".join(printable(next(iter(prompt.strip().splitlines()), "")).split())
     return line if len(line) <= TITLE_LENGTH else line[:TITLE_LENGTH].rsplit(" ", 1)[0] + "…"
-
-
-def project_of(cwd: Path) -> str:
-    """The repository's name, also from a subfolder or a worktree. Outside of one, the folder's."""
-    root = next((each for each in [cwd, *cwd.parents] if (each / ".git").exists()), cwd)
-    with suppress(OSError, ValueError):
-        # In a worktree .git is a file that says "gitdir: MAIN/.git/worktrees/NAME".
-        git = (root / (root / ".git").read_text(encoding="utf-8").removeprefix("gitdir:").strip()).resolve()
-        if git.parent.name == "worktrees":
-            root = git.parents[2] if git.parents[1].name.startswith(".") else git.parents[1].with_suffix("")
-    return _printable(root.name)[:_LONGEST_PROJECT].strip() or "/"
-
-
-def _printable(text: str) -> str:
-    return "".join(" " if each < " " or "\x7f" <= each <= "\x9f" else each for each in well_formed(text))
-
-
-def well_formed(text: str) -> str:
-    """Clients cut text between the halves of a character, and Threadbox takes only valid Unicode."""
-    return text.encode(errors="replace").decode()
 
 
 def forget_old(folder: Path) -> None:

@@ -10,8 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from threadbox_cli.terminal.connection import Connection, Json
-from threadbox_cli.terminal.conversation import Note, digest, forget_old
+from threadbox_cli.machine.notes import Json, Note, digest
+from threadbox_cli.terminal.connection import Connection
+from threadbox_cli.terminal.conversation import forget_old
 
 _STATES = ("allowed", "open", "denied")
 """In the order in which the end of a call is most likely theirs, where several calls are equal."""

@@ -1,30 +1,31 @@
 """Watching for what the person says to a conversation while it is idle."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+import anyio
 import click
+from anyio.abc import TaskGroup
 
 from threadbox.common import limits
-from threadbox_cli.asking.request import REQUEST_TIMEOUT_SECONDS
-from threadbox_cli.server.client import Client
-from threadbox_cli.server.lookout import LONGEST_PAUSE_SECONDS, Lookout
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.server import api
+from threadbox_cli.server.async_client import AsyncClient
+from threadbox_cli.server.lookout import LONGEST_PAUSE_SECONDS, Lookout, Socket
 from threadbox_cli.terminal.conversation import Conversation
+from threadbox_cli.terminal.racing import REQUEST_TIMEOUT_SECONDS
 
 RETRY_SECONDS = 1.0
 
 
 class News(NamedTuple):
-    waited: Json
-    """A result of wait_for_reply."""
+    waited: api.Waited
     found_with: Json
     """The arguments that return it again."""
 
     @property
-    def own_persons_reply(self) -> Json | None:
+    def own_persons_reply(self) -> api.PostView | None:
         is_theirs = self.waited["status"] == "replied" and self.waited["from_own_person"]
         return self.waited["reply"] if is_theirs else None
 
@@ -39,13 +40,16 @@ class News(NamedTuple):
 
 
 class Replies:
-    def __init__(self, conversation: Conversation, on_nudge: Callable[[], object] = lambda: None) -> None:
-        self._conversation, self._on_nudge = conversation, on_nudge
-        self._agent = Client.at(conversation.connection.url, conversation.connection.token, REQUEST_TIMEOUT_SECONDS)
+    def __init__(
+        self, conversation: Conversation, tasks: TaskGroup, on_nudge: Callable[[], object] = lambda: None
+    ) -> None:
+        self._conversation, self._tasks, self._on_nudge = conversation, tasks, on_nudge
+        connection = conversation.connection
+        self._agent = AsyncClient.at(connection.url, connection.token, REQUEST_TIMEOUT_SECONDS)
         self._sessions: list[str] = []
-        self._lookout = Lookout(self._agent)
+        self._lookout = self._lookout_for([])
 
-    def look(self, *, subagents_have_ended: bool = True, within: float = 0) -> News | None:
+    async def look(self, *, subagents_have_ended: bool = True, within: float = 0) -> News | None:
         """Call it often. It asks the server only when that is due, and takes one that is down for one with no news.
 
         A reply that a subagent did not stay for goes to the main agent.
@@ -54,33 +58,35 @@ class Replies:
             each for each in self._conversation.sessions() if subagents_have_ended or each == self._conversation.id
         ]
         if sessions != self._sessions:
-            self._lookout.close()
-            named = sessions if len(sessions) <= limits.WATCHED else []
-            self._sessions, self._lookout = (
-                sessions,
-                Lookout(self._agent, on_nudge=self._on_nudge, agent_sessions=named),
-            )
+            self._lookout.socket.close()
+            self._sessions, self._lookout = sessions, self._lookout_for(sessions)
         elif not sessions:
-            time.sleep(within)
-        elif not self._lookout.wait(within):
+            await anyio.sleep(within)
+        elif not await self._lookout.wait(within):
             return None
-        with suppress(click.ClickException):
-            if (news := next(filter(None, map(self._first_unread, sessions)), None)) is None:
-                return None
-            # In case the conversation cannot be told, or there is more.
-            self._lookout.look_again_in(RETRY_SECONDS)
-            return news
-        self._lookout.look_again_in(LONGEST_PAUSE_SECONDS)
+        try:
+            for session in sessions:
+                if news := await self._first_unread(session):
+                    # In case the conversation cannot be told, or there is more.
+                    self._lookout.look_again_in(RETRY_SECONDS)
+                    return news
+        except click.ClickException:
+            self._lookout.look_again_in(LONGEST_PAUSE_SECONDS)
         return None
 
-    def _first_unread(self, session: str) -> News | None:
+    def _lookout_for(self, sessions: list[str]) -> Lookout:
+        interest = api.open_socket(agent_sessions=sessions if len(sessions) <= limits.WATCHED else [])
+        return Lookout(Socket(self._agent, interest, self._tasks, self._on_nudge))
+
+    async def _first_unread(self, session: str) -> News | None:
         cursor = self._conversation.cursor(session)
         while True:
-            arguments = {"agent_session": session, "cursor": cursor.read()}
-            waited = self._agent.get("/api/replies", **arguments, timeout_seconds=0, peek=True)
+            before = cursor.read()
+            request = api.wait_for_reply(agent_session=session, cursor=before, timeout_seconds=0, peek=True)
+            waited = await self._agent.call(request)
             if waited["unread"]:
-                return News(waited, arguments)
-            if waited["cursor"] != arguments["cursor"]:
+                return News(waited, {"agent_session": session, "cursor": before})
+            if waited["cursor"] != before:
                 cursor.write(waited["cursor"])
             if waited["status"] == "waiting":
                 return None
@@ -94,6 +100,6 @@ class Replies:
         self._conversation.cursor(news.found_with["agent_session"]).write(news.waited["cursor"])
         self._lookout.expect_news()
 
-    def mark_read(self, news: News) -> None:
+    async def mark_read(self, news: News) -> None:
         with suppress(click.ClickException):
-            self._agent.get("/api/replies", **news.found_with, timeout_seconds=0)
+            await self._agent.call(api.wait_for_reply(**news.found_with, timeout_seconds=0))

@@ -1,6 +1,7 @@
 """Completing a model's calls to Threadbox's own tools, and sparing the harmless ones a permission prompt."""
 
-from threadbox_cli.terminal.connection import Json, Round
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.terminal.connection import Round
 from threadbox_cli.terminal.conversation import Conversation
 
 PREFIX = "mcp__threadbox__"

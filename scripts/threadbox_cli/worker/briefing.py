@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 
 from threadbox_cli.clients.driver import Attached
-from threadbox_cli.server import post_text
-from threadbox_cli.server.client import Client, persistently
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.server import api, post_text
+from threadbox_cli.server.async_client import AsyncClient
+from threadbox_cli.server.client import FOR_EVER, Client
 from threadbox_cli.worker.thread_folder import Facts
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
@@ -22,20 +22,22 @@ CUT_OFF = (
 _PLAN = re.compile(r"\s*/plan(?:\s+|$)", re.IGNORECASE)
 
 
-def asks_for_a_plan(post: Json) -> bool:
+def asks_for_a_plan(post: api.PostView) -> bool:
     return bool(_PLAN.match(post["body"]))
 
 
-def untold(posts: Iterable[Json], facts: Facts, me: Json) -> list[Json]:
+def untold(posts: Iterable[api.PostView], facts: Facts, me: api.ProfileView) -> list[api.PostView]:
     """Of the posts that are not input, those that the conversation does not know."""
     if facts.conversation_id is None:
         return list(posts)
 
-    def was_an_answer(post: Json) -> bool:
+    def was_an_answer(post: api.PostView) -> bool:
         says_more = post["body"] or post["attachments"]
         return bool(post["answers"]) and not says_more and all(a["post_id"] in facts.answered for a in post["answers"])
 
-    def is_known(post: Json) -> bool:
+    def is_known(post: api.PostView) -> bool:
+        if post["author"]["kind"] == "system":
+            return True
         outcome = post["outcome"]
         ended_elsewhere = outcome and not outcome["failed"] and post["seq"] > facts.ended_at
         return was_an_answer(post) or (post["author"]["id"] == me["id"] and not ended_elsewhere)
@@ -44,15 +46,16 @@ def untold(posts: Iterable[Json], facts: Facts, me: Json) -> list[Json]:
     return [post for post in new if not is_known(post)]
 
 
-def words(claimed: Json, inputs: list[Json], earlier: list[Json], me: Json, is_new: bool) -> str:
-    inputs = [
-        post | {"body": _PLAN.sub("", post["body"], 1) if asks_for_a_plan(post) else post["body"]} for post in inputs
+def words(claimed: api.RoundView, earlier: list[api.PostView], me: api.ProfileView, *, is_new: bool) -> str:
+    inputs: list[api.PostView] = [
+        {**post, "body": _PLAN.sub("", post["body"], 1)} if asks_for_a_plan(post) else post
+        for post in claimed["inputs"]
     ]
-    if is_new and (earlier or claimed.get("parent_post")):
+    if is_new and (earlier or claimed["parent_post"]):
         # Anybody in the group can have written the title, so it is quoted like the description.
         about = "\n".join(filter(None, [claimed["thread"]["title"], claimed["thread"]["description"]]))
-        thread = {"title": "This thread", "description": about}
-        return post_text.with_history(claimed | {"inputs": inputs, "thread": thread}, earlier, me)
+        thread: api.ThreadView = {**claimed["thread"], "title": "This thread", "description": about}
+        return post_text.with_history({**claimed, "inputs": inputs, "thread": thread}, earlier, me)
     if earlier:
         meanwhile = ["## Meanwhile in this thread", *(post_text.earlier_post(post, me) for post in reversed(earlier))]
         return "\n\n".join([*meanwhile, "## New, for you to answer", *map(post_text.written, inputs)])
@@ -65,16 +68,17 @@ def framed(words: str, files: list[Attached], *, was_cut_off: bool) -> str:
     return "\n\n".join([CUT_OFF * was_cut_off, words, "\n".join(saved)]).strip() or "Go on."
 
 
-def fetch_files(agent: Client, posts: Iterable[Json], folder: Path) -> list[Attached]:
+async def fetch_files(agent: AsyncClient, posts: Iterable[api.PostView], folder: Path) -> list[Attached]:
     files = {each["file_id"]: each for post in posts for each in post["attachments"] if not each["deleted"]}
-    return [*filter(None, (persistently(partial(_fetch, agent, each, folder)) for each in files.values()))]
+    fetched = [await agent.on_disk(partial(_fetch, each, folder), FOR_EVER) for each in files.values()]
+    return [*filter(None, fetched)]
 
 
-def _fetch(agent: Client, file: Json, folder: Path) -> Attached | None:
+def _fetch(file: api.AttachmentView, folder: Path, agent: Client) -> Attached | None:
     # A name is anybody's text, so it never chooses the place.
     name = re.sub(r"[^\w.-]", "_", file["name"]).encode()[-LONGEST_NAME_BYTES:].decode(errors="ignore").lstrip(".")
     path = folder / file["file_id"] / (name or "file")
-    if (url := agent.get(f"/api/files/{file['file_id']}", with_text=False)["download_url"]) is None:
+    if (url := agent.call(api.get_file(file_id=file["file_id"], with_text=False))["download_url"]) is None:
         return None
     path.parent.mkdir(exist_ok=True)
     with path.open("wb") as saved:

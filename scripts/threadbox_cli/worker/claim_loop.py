@@ -1,85 +1,119 @@
 """Claiming the threads that are this worker's, and running several at once."""
 
-import threading
-import time
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache, partial
-from typing import IO
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Protocol
+from weakref import WeakValueDictionary
 
-from threadbox_cli.server.client import Refused, persistently
-from threadbox_cli.server.lookout import Lookout
-from threadbox_cli.terminal.connection import Json
-from threadbox_cli.worker.conversation_round import ConversationRound
-from threadbox_cli.worker.folders import folder_for
-from threadbox_cli.worker.lease import give_back
-from threadbox_cli.worker.options import Setting
-from threadbox_cli.worker.thread_folder import Kept
+from anyio.abc import TaskGroup
 
-GIVEN_BACK_SECONDS = 1.1
+from threadbox_cli.machine.awake import Awake
+from threadbox_cli.machine.tasks import background
+from threadbox_cli.server import api
+from threadbox_cli.server.async_client import AsyncClient
+from threadbox_cli.server.client import FOR_EVER, Refused
+from threadbox_cli.server.lookout import Lookout, Socket
+from threadbox_cli.worker import presence
+from threadbox_cli.worker.command_round import PlainCommand
+from threadbox_cli.worker.conversation_round import Conversations
+from threadbox_cli.worker.options import Options
+from threadbox_cli.worker.reply import Delivery
+from threadbox_cli.worker.round import Round, give_back
+from threadbox_cli.worker.thread_folder import InUse, ThreadFolder
+
+MOST_WAITING = 10
+"""Rounds that wait for a person take no job. Each still has a process, and so they are bounded too."""
 
 
-class Jobs:
-    def __init__(self, setting: Setting, most: int) -> None:
-        self._setting, self._agent, self._most = setting, setting.agent, most
-        self._running: list[Future[None]] = []
-        self._stopping = threading.Event()
+class Way(Protocol):
+    """Of working: by a plain command, or by conversations with a client."""
 
-    def run(self) -> None:
-        self._give_back_dead_rounds()
-        with ThreadPoolExecutor(self._most) as pool, Lookout(self._agent, work=True) as lookout:
-            try:
-                while True:
-                    for ended in [each for each in self._running if each.done()]:
-                        self._running.remove(ended)
-                        ended.result()
-                    if len(self._running) < self._most and (job := persistently(partial(self._start_one, pool))):
-                        job.add_done_callback(lambda _: lookout.look_now())
-                        self._running.append(job)
-                        lookout.expect_news()
-                    else:
-                        lookout.found_no_work()
-                        lookout.wait()
-            finally:
-                self._stopping.set()
+    async def takes(self, offer: api.WorkView, thread: ThreadFolder) -> bool: ...
 
-    def _give_back_dead_rounds(self) -> None:
-        given_back = False
-        for folder in self._setting.threads_folder.glob("*/"):
-            kept = Kept(folder.parent, folder.name)
-            if (round_id := kept.facts.round_id) and (lock := kept.lock()):
-                with lock:
-                    given_back |= give_back(self._agent, round_id)
-        if given_back:
-            time.sleep(GIVEN_BACK_SECONDS)
+    async def work(self, round: Round) -> None: ...
 
-    def _start_one(self, pool: ThreadPoolExecutor) -> Future[None] | None:
-        served_by_any = cache(self._served_by_any)
-        for offer in self._agent.each("/api/work"):
-            kept = Kept(self._setting.threads_folder, offer["thread_id"])
-            project_id = kept.facts.project_id or (offer["project"] or {}).get("id")
-            folder = folder_for(self._setting.folders, kept.facts.folder, project_id)
-            if (folder is None and project_id in served_by_any()) or (lock := kept.lock()) is None:
+
+async def work(agent: AsyncClient, me: api.ProfileView, options: Options) -> None:
+    """Until it is cancelled, or its agent is revoked."""
+    async with presence.online(agent, options) as project_ids, background() as tasks:
+        way = Conversations(agent, me, options, project_ids, tasks) if options.driver else PlainCommand(me, options)
+        await _ClaimLoop(agent, options.data.conversations / me["id"], options, way, tasks).run()
+
+
+class _ClaimLoop:
+    def __init__(self, agent: AsyncClient, folder: Path, options: Options, way: Way, tasks: TaskGroup) -> None:
+        self._agent, self._folder, self._options, self._way, self._tasks = agent, folder, options, way, tasks
+        self._lookout, self._awake = Lookout(Socket(agent, api.open_socket(work=True), tasks)), Awake()
+        self._threads = WeakValueDictionary[str, ThreadFolder]()
+        self._rounds: dict[str, Round] = {}
+
+    async def run(self) -> None:
+        for path in self._folder.glob("*/"):
+            thread = self._thread(path.name)
+            if thread.facts.round_id or thread.unposted_reply.path.exists():
+                with suppress(InUse, OSError), thread.held():
+                    await Delivery(self._agent, thread).post()
+                    if round_id := thread.facts.round_id:
+                        await give_back(self._agent, round_id, FOR_EVER)
+        while True:
+            if self._has_room and await self._start_one():
+                self._lookout.expect_news()
+            else:
+                self._lookout.found_no_work()
+                await self._lookout.wait()
+
+    @property
+    def _busy(self) -> int:
+        return sum(not each.is_waiting for each in self._rounds.values())
+
+    @property
+    def _has_room(self) -> bool:
+        return self._busy < self._options.jobs and len(self._rounds) < self._options.jobs + MOST_WAITING
+
+    def _thread(self, thread_id: str) -> ThreadFolder:
+        return self._threads.setdefault(thread_id, ThreadFolder(self._folder / thread_id))
+
+    async def _start_one(self) -> bool:
+        for offer in await self._agent.items(api.list_work(), FOR_EVER):
+            # After a sleep, this worker's own rounds are on offer until they have been taken up again.
+            thread = self._thread(offer["thread_id"])
+            if thread.thread_id in self._rounds or not await self._way.takes(offer, thread):
                 continue
-            if claimed := self._claim(offer):
-                round = ConversationRound(self._setting, claimed, kept, folder, self._stopping)
-                return pool.submit(_run, round, lock)
-            lock.close()
-        return None
+            with suppress(InUse), ExitStack() as hold:
+                # Where the folder cannot be made, the round says why.
+                with suppress(OSError):
+                    hold.enter_context(thread.held())
+                # A worker that died here may have finished this very input.
+                await Delivery(self._agent, thread).post()
+                if claimed := await self._claim(thread.thread_id):
+                    lease = self._options.lease_seconds
+                    self._rounds[thread.thread_id] = Round(
+                        self._agent, claimed, thread, lease, self._tasks, self._changed
+                    )
+                    self._tasks.start_soon(self._run, thread.thread_id, hold.pop_all().close)
+                    self._awake.set(True)
+                    return True
+        return False
 
-    def _served_by_any(self) -> set[str]:
-        return {project["id"] for worker in self._agent.each("/api/workers") for project in worker["projects"]}
-
-    def _claim(self, offer: Json) -> Json | None:
-        wanted = {"thread_id": offer["thread_id"], "lease_seconds": self._setting.lease_seconds}
+    async def _claim(self, thread_id: str) -> api.RoundView | None:
+        claim = api.claim_work(thread_id=thread_id, lease_seconds=self._options.lease_seconds).with_id()
         try:
-            claimed: Json | None = self._agent.command("/api/work/claim", patient=True, **wanted)["round"]
+            return (await self._agent.call(claim, FOR_EVER))["round"]
         except Refused as refusal:
             if refusal.code == "unauthenticated":
                 raise
             return None
-        return claimed
 
+    async def _run(self, thread_id: str, let_go: Callable[[], object]) -> None:
+        try:
+            await self._rounds[thread_id].run(self._way.work)
+        finally:
+            let_go()
+            del self._rounds[thread_id]
+            self._changed()
 
-def _run(round: ConversationRound, lock: IO[bytes]) -> None:
-    with lock:
-        round.run()
+    def _changed(self) -> None:
+        self._awake.set(self._busy > 0)
+        if self._has_room:
+            self._lookout.socket.nudge()

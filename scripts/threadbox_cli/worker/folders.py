@@ -1,14 +1,16 @@
 """The folders that a worker serves. A thread can choose among them, and can never name another."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import anyio
 import click
 
 from threadbox.common import limits, names
 from threadbox_cli.repository import git
-from threadbox_cli.terminal.conversation import project_of
+from threadbox_cli.repository.project_name import project_of
 
 
 class Folder(NamedTuple):
@@ -21,10 +23,15 @@ def named(paths: Sequence[Path], *, worktrees: bool) -> dict[str, Path]:
     """By project. A repository is called what the hooks call it, so that its threads are listed together."""
     found: dict[str, Path] = {}
     for path in dict.fromkeys(paths):
+        try:
+            # macOS lets a service see that Documents is there, and not what is in it.
+            os.scandir(path).close()
+        except OSError as error:
+            raise click.ClickException(f"Cannot read {path}: {error.strerror}.") from None
         name = project_of(path) if (path / ".git").exists() else project_of(Path("/", path.name))
         if same := next((other for other in found if names.fold(other) == names.fold(name)), None):
             raise click.UsageError(f'{found[same]} and {path} would both be the project "{name}". Serve only one.')
-        if worktrees and not git.is_committed(path):
+        if worktrees and not anyio.run(git.is_committed, path):
             raise click.UsageError(f"--worktree needs a git repository with a commit that has {path} in it.")
         found[name] = path
     if len(found) > limits.WORKER_FOLDERS:

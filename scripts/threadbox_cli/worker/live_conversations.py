@@ -1,97 +1,189 @@
-"""Running the client for one turn, and carrying what it says and asks to the thread."""
+"""Keeping each thread's client running between rounds, for a while and up to a number."""
 
+import math
 import os
-import shlex
-import threading
-from pathlib import Path
+import time
+from contextlib import AbstractAsyncContextManager, ExitStack, suppress
 
-from threadbox.common import limits, text
-from threadbox_cli.asking import request
-from threadbox_cli.clients.driver import Failure, Turn
-from threadbox_cli.machine.json_program import ClientProcess
-from threadbox_cli.terminal.connection import Json, Round
-from threadbox_cli.terminal.conversation import well_formed
-from threadbox_cli.worker.options import Setting
-from threadbox_cli.worker.progress import Progress
-from threadbox_cli.worker.thread_folder import Kept
+import anyio
+from anyio.abc import TaskGroup
 
-SAVING_SECONDS = 5.0
+from threadbox_cli.asking.prompts import Answered
+from threadbox_cli.clients.driver import (
+    Conversation,
+    Driver,
+    Event,
+    Failure,
+    Listener,
+    Message,
+    NoRound,
+    NotLoggedIn,
+    Opening,
+)
+from threadbox_cli.machine import json_program, waiting_times
+from threadbox_cli.machine.bounded_words import BoundedWords
+from threadbox_cli.machine.json_program import Exited, JsonProgram
+from threadbox_cli.machine.tasks import background
+from threadbox_cli.server import api
+from threadbox_cli.worker.thread_folder import ThreadFolder
+
+IDLE_SECONDS = waiting_times.seconds("idle", 15 * 60)
+MOST_IDLE = 6
 INTERRUPT_SECONDS = 0.4
-ROUND_ENDED = "The round has ended."
+CHECK_SECONDS = 1.0
 
 
-class ClientTurn:
-    def __init__(self, setting: Setting, kept: Kept, round_id: str, thread_id: str) -> None:
-        self._setting, self._kept = setting, kept
-        self._variables = setting.agent.environment | {"THREADBOX_THREAD_ID": thread_id, "THREADBOX_HOOKS": "off"}
-        self._round = Round(thread_id, setting.agent.url, self._variables["THREADBOX_TOKEN"])
-        self._ended, self._turn_over, self._starting = threading.Event(), threading.Event(), threading.Lock()
-        self._progress = Progress(setting.agent, round_id, self._ended)
-        self._process: ClientProcess | None = None
-        self._folder = Path()
-        self.answered: list[str] = []
+class LiveConversations:
+    def __init__(self, driver: Driver, command: tuple[str, ...], variables: dict[str, str], tasks: TaskGroup) -> None:
+        self._driver, self._command, self._variables, self._tasks = driver, command, variables, tasks
+        self._live: dict[str, _Live] = {}
+        """The one that had a turn last is last."""
 
-    def take(self, turn: Turn) -> str:
-        driver, self._folder = self._setting.driver, turn.folder
-        command = [*driver.program, *self._setting.command, *driver.arguments(turn)]
-        with self._starting:
-            if self._ended.is_set():
-                raise Failure(ROUND_ENDED)
-            try:
-                # The agent's token takes the place of the person's, with which the client could allow itself anything.
-                environment = {**driver.environment, **os.environ, **self._variables}
-                process = self._process = ClientProcess(command, turn.folder, environment)
-            except FileNotFoundError as error:
-                raise Failure(f"`{error.filename}` was not found on the worker's machine.") from None
-            self._turn_over.clear()
+    async def turn(self, thread: ThreadFolder, opening: Opening, message: Message, listener: Listener) -> BoundedWords:
+        """If it is cancelled, the client has gone by the time that it returns."""
+        live = self._live.get(thread.thread_id)
+        if live and not live.can_go_on(opening):
+            await live.close()
+            live = None
+        if live is None:
+            command = [*self._driver.program, *self._command, *self._driver.arguments(opening)]
+            place = {"THREADBOX_THREAD_ID": thread.thread_id, "THREADBOX_HOOKS": "off"}
+            # The agent's token takes the place of the person's, with which the client could allow itself anything.
+            environment = {**self._driver.environment, **os.environ, **self._variables, **place}
+            live = _Live(self._driver, opening, thread)
+            self._tasks.start_soon(self._keep, live, thread, command, environment)
+        self._live.pop(thread.thread_id, None)
+        self._live[thread.thread_id] = live
         try:
-            words = driver.converse(process, turn, self)
+            return await live.turn(message, listener)
         finally:
-            self._turn_over.set()
-            if not self._ended.is_set():
-                process.stop(patience=SAVING_SECONDS)
-        if words is None:
-            process.stop()
-            raise Failure(process.how_it_ended(driver.name))
-        return well_formed(words)
+            for surplus in [each for each in self._live.values() if each.is_idle][:-MOST_IDLE]:
+                surplus.stop()
+
+    async def _keep(self, live: "_Live", thread: ThreadFolder, command: list[str], environment: dict[str, str]) -> None:
+        try:
+            async with background() as tasks:
+                tasks.start_soon(live.stop_with_the_worker)
+                # It is only ever ended by `stop`, so that the client can save, and end what it started.
+                with anyio.CancelScope(shield=True):
+                    await live.run(command, environment)
+        finally:
+            if self._live.get(thread.thread_id) is live:
+                del self._live[thread.thread_id]
+
+
+class _Live:
+    """One client process. As the driver's listener, it passes everything on to the round that has the turn."""
+
+    def __init__(self, driver: Driver, opening: Opening, thread: ThreadFolder) -> None:
+        self._thread = thread
+        self._driver, self._folder, self._opening = driver, opening.folder, opening
+        self._to_say, self._messages = anyio.create_memory_object_stream[Message](math.inf)
+        self._outcomes, self._said = anyio.create_memory_object_stream[BoundedWords | Exception](math.inf)
+        self._stopping, self._has_gone = anyio.Event(), anyio.Event()
+        self._listener: Listener | None = None
+        self._idle_since = time.monotonic()
+        self._program: JsonProgram | None = None
+        self._conversation: Conversation | None = None
 
     @property
-    def has_ended(self) -> bool:
-        return self._ended.is_set()
+    def is_idle(self) -> bool:
+        return self._listener is None and not self._stopping.is_set()
 
-    def end(self) -> None:
-        """From any thread. The client has gone when it returns."""
-        with self._starting:
-            self._ended.set()
-        if self._process:
-            if not self._turn_over.is_set():
-                threading.Thread(target=self._process.interrupt, daemon=True).start()
-                self._turn_over.wait(INTERRUPT_SECONDS)
-            self._process.stop()
+    def can_go_on(self, opening: Opening) -> bool:
+        is_there = self.is_idle and self._program is not None and self._program.is_running
+        is_the_same = opening.conversation_id is not None and opening.folder == self._folder and self._has_its_folder()
+        return bool(is_there and is_the_same and self._conversation and not self._conversation.went_on_elsewhere())
 
-    def began(self, conversation_id: str) -> None:
-        self._kept.change(conversation_id=conversation_id)
-        if resume := self._setting.driver.resume:
-            self._progress.opens_with(
-                f"cd {shlex.quote(str(self._folder))} && {shlex.join([*resume, conversation_id])}"
-            )
+    def _has_its_folder(self) -> bool:
+        """A process stays in a folder that has been deleted, even if another is made under its name."""
+        with suppress(OSError):
+            return os.path.samestat(os.fstat(self._held_folder), self._folder.stat())
+        return False
 
-    def is_doing(self, what: str) -> None:
-        self._progress.doing(what)
+    async def turn(self, message: Message, listener: Listener) -> BoundedWords:
+        self._listener = listener
+        try:
+            self._to_say.send_nowait(message)
+            outcome = await self._said.receive()
+        except anyio.get_cancelled_exc_class():
+            await self.close()
+            raise
+        finally:
+            self._listener, self._idle_since = None, time.monotonic()
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
 
-    def has_checklist(self, steps: list[tuple[str, str]]) -> None:
-        self._progress.checklist(steps)
+    def stop(self) -> None:
+        self._stopping.set()
 
-    def is_planning(self, planning: bool) -> None:
-        self._kept.change(planning=planning)
+    async def close(self) -> None:
+        self.stop()
+        with anyio.CancelScope(shield=True):
+            await self._has_gone.wait()
 
-    def ask(
-        self, asked: list[Json], /, withdrawn: request.Reason = lambda: None, context: str = ""
-    ) -> request.Answered | None:
-        def ended() -> str | None:
-            return ROUND_ENDED if self._ended.is_set() else withdrawn()
+    async def stop_with_the_worker(self) -> None:
+        try:
+            await anyio.sleep_forever()
+        finally:
+            self.stop()
 
-        body = text.fitting(well_formed(context), limits.BODY_BYTES)
-        if answered := request.ask_in_round(self._round, asked, ended, body):
-            self.answered += {each["post_id"] for each in answered.answers.values()}
-        return answered
+    async def run(self, command: list[str], environment: dict[str, str]) -> None:
+        ending: Exception = Failure(f"{self._driver.name} was stopped.")
+        try:
+            with self._thread.held(), ExitStack() as held:
+                self._held_folder = os.open(self._folder, os.O_RDONLY)
+                held.callback(os.close, self._held_folder)
+                async with json_program.started(command, self._folder, environment) as self._program:
+                    await self._until_stopped(self._program)
+        except FileNotFoundError as error:
+            ending = Failure(f"`{error.filename}` was not found on the worker's machine.")
+        except Exception as error:
+            ending = error
+        finally:
+            self.stop()
+            self._outcomes.send_nowait(ending)
+            self._has_gone.set()
+
+    async def _until_stopped(self, program: JsonProgram) -> None:
+        try:
+            async with background() as tasks:
+                tasks.start_soon(self._take_turns, program, tasks)
+                await self._stopping.wait()
+                if self._listener:
+                    program.patience = json_program.TIDYING_SECONDS
+                if self._listener and self._conversation:
+                    with anyio.move_on_after(INTERRUPT_SECONDS):
+                        await self._conversation.interrupt()
+                        await self._said.receive()
+        except Exited:
+            raise Failure(await program.how_it_ended(self._driver.name)) from None
+
+    async def _take_turns(self, program: JsonProgram, tasks: TaskGroup) -> None:
+        self._conversation = await self._driver.open(program, self._opening, self, tasks)
+        while not self._stopping.is_set():
+            message = None
+            with anyio.move_on_after(CHECK_SECONDS):
+                message = await self._messages.receive()
+            if self._listener is None:
+                if time.monotonic() - self._idle_since > IDLE_SECONDS or self._thread.is_wanted():
+                    self.stop()
+            elif message and not self._stopping.is_set():
+                try:
+                    self._outcomes.send_nowait(await self._conversation.turn(message))
+                except NotLoggedIn:
+                    raise
+                except Failure as failure:
+                    self._outcomes.send_nowait(failure)
+
+    def tell(self, event: Event) -> None:
+        if self._listener:
+            self._listener.tell(event)
+
+    def asking(
+        self, questions: list[api.QuestionArguments], context: str = ""
+    ) -> AbstractAsyncContextManager[Answered | None]:
+        if self._listener is None or self._stopping.is_set():
+            raise NoRound
+        return self._listener.asking(questions, context)

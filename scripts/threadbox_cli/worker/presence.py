@@ -1,43 +1,38 @@
 """Telling Threadbox that this worker is online, and in which projects."""
 
-import socket
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import partial
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 
+import anyio
 import click
 
-from threadbox.common import limits
-from threadbox_cli.server.client import Client, Refused, persistently
-from threadbox_cli.terminal.conversation import digest
+from threadbox_cli.machine.tasks import background
+from threadbox_cli.server import api
+from threadbox_cli.server.agents import MACHINE
+from threadbox_cli.server.async_client import AsyncClient
+from threadbox_cli.server.client import FOR_EVER
+from threadbox_cli.worker.options import Options
+from threadbox_cli.worker.round import LEAVING_SECONDS
 
 HEARTBEAT_SECONDS = 30
-MACHINE = socket.gethostname().removesuffix(".local")[: limits.NAME]
 
 
-@contextmanager
-def online(agent: Client, identity: object, projects: Sequence[str] = ()) -> Iterator[list[str]]:
+@asynccontextmanager
+async def online(agent: AsyncClient, options: Options) -> AsyncIterator[list[str]]:
     """Gives the projects' ids."""
-    announce = partial(agent.post, "/api/workers", worker=digest(MACHINE, identity), machine=MACHINE, projects=projects)
-    stopped = threading.Event()
+    announcement = api.announce_worker(worker=options.worker, machine=MACHINE, projects=list(options.folders))
 
-    def beat() -> None:
-        while not stopped.wait(HEARTBEAT_SECONDS):
+    async def beat() -> None:
+        while True:
+            await anyio.sleep(HEARTBEAT_SECONDS)
             with suppress(click.ClickException):
-                announce()
+                await agent.call(announcement)
 
     try:
-        project_ids = persistently(announce)["project_ids"]
-    except Refused as refusal:
-        # A server from before workers announced themselves can still be served by a plain command.
-        if projects or refusal.code != "not_found":
-            raise
-        project_ids = []
-    threading.Thread(target=beat, daemon=True).start()
-    try:
-        yield project_ids
+        announced = await agent.call(announcement, FOR_EVER)
+        async with background() as tasks:
+            tasks.start_soon(beat)
+            yield announced["project_ids"]
     finally:
-        stopped.set()
-        with suppress(click.ClickException):
-            announce(online_seconds=0)
+        with anyio.move_on_after(LEAVING_SECONDS, shield=True), suppress(click.ClickException):
+            await agent.call(announcement.given(online_seconds=0))

@@ -1,52 +1,57 @@
 """Showing what a round is doing, with at most one request a second."""
 
-import threading
 from contextlib import suppress
 
+import anyio
 import click
 
 from threadbox.common import limits, text
-from threadbox_cli.server.client import Client
-from threadbox_cli.terminal.connection import Json
-from threadbox_cli.terminal.conversation import well_formed
-from threadbox_cli.worker.presence import MACHINE
+from threadbox.common.unicode import well_formed
+from threadbox_cli.server import api
+from threadbox_cli.server.agents import MACHINE
+from threadbox_cli.worker.round import Round
 
 PAUSE_SECONDS = 1.0
-_STATUSES = ("pending", "in_progress", "completed")
 
 
 class Progress:
-    def __init__(self, agent: Client, round_id: str, ended: threading.Event) -> None:
-        self._agent, self._path, self._ended = agent, f"/api/work/{round_id}/progress", ended
-        self._latest: Json = {"machine": MACHINE}
-        self._sent = self._latest
-        self._sending = threading.Lock()
-        threading.Thread(target=self._keep_sending, daemon=True).start()
+    def __init__(self, round: Round) -> None:
+        self._round, self._sending = round, anyio.Lock()
+        self._latest = self._sent = api.report_progress(round_id=round.id, machine=MACHINE)
+        round.tasks.start_soon(self._keep_sending)
 
     def doing(self, what: str) -> None:
-        self._latest = self._latest | {"doing": _short(what)}
+        self._latest = self._latest.given(doing=_short(what))
 
     def checklist(self, steps: list[tuple[str, str]]) -> None:
-        shown = [
-            {"text": _short(words), "status": status if status in _STATUSES else "pending"} for words, status in steps
-        ]
-        self._latest = self._latest | {"checklist": shown[: limits.STEPS]}
+        self._latest = self._latest.given(checklist=[_step(*each) for each in steps[: limits.STEPS]])
 
     def opens_with(self, command: str) -> None:
-        """Sent at once, since the round may end before the next pause does."""
         if len(command) <= limits.LINK:
-            self._latest = self._latest | {"open_with": command}
-            self._send()
+            self._latest = self._latest.given(open_with=command)
 
-    def _keep_sending(self) -> None:
-        while not self._ended.wait(PAUSE_SECONDS):
-            self._send()
+    async def close(self) -> None:
+        """Only the command that opens the conversation is of use after the round."""
+        if self._latest.arguments["open_with"] != self._sent.arguments["open_with"]:
+            await self._send()
 
-    def _send(self) -> None:
-        with self._sending, suppress(click.ClickException):
-            if (latest := self._latest) != self._sent:
-                self._agent.post(self._path, **latest)
-                self._sent = latest
+    async def _keep_sending(self) -> None:
+        while True:
+            await anyio.sleep(PAUSE_SECONDS)
+            await self._send()
+
+    async def _send(self) -> None:
+        async with self._sending:
+            with suppress(click.ClickException):
+                if (latest := self._latest) != self._sent:
+                    await self._round.agent.call(latest)
+                    self._sent = latest
+
+
+def _step(words: str, status: str) -> api.StepArguments:
+    if status == "completed":
+        return {"text": _short(words), "status": "completed"}
+    return {"text": _short(words), "status": "in_progress" if status == "in_progress" else "pending"}
 
 
 def _short(words: str) -> str:

@@ -1,12 +1,16 @@
-"""What a worker keeps on disk about one thread, so that its conversation outlasts the worker."""
+"""What a worker keeps on disk about one thread, so that its conversation and its finished work outlast the worker."""
 
-import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
-from threadbox_cli.terminal.conversation import Note
+from threadbox_cli.machine.notes import Note
 from threadbox_host.data_folder import lock_folder
+
+HAND_OVER_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -29,22 +33,53 @@ class Facts:
     """The files as they were before the changes that no diff has shown yet."""
 
 
-class Kept:
-    def __init__(self, threads_folder: Path, thread_id: str) -> None:
-        self._folder, self._changing = threads_folder / thread_id, threading.Lock()
-        self._note = Note(self._folder / "facts.json")
-        self.files_folder = self._folder / "files"
+class InUse(Exception):
+    """Another worker on this machine has the thread's conversation, or one of its rounds."""
+
+
+class ThreadFolder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.thread_id, self.files = path, path.name, path / "files"
+        self.unposted_reply = Note(path / "reply.json")
+        self.is_wanted = (path / "wanted").exists
+        """By a terminal."""
+        self._facts = Note(path / "facts.json")
+        self._lock: IO[bytes] | None = None
+        self._holders = 0
 
     @property
     def facts(self) -> Facts:
-        return Facts(**self._note.read() or {})
+        return Facts(**self._facts.read() or {})
 
     def change(self, **facts: Any) -> None:
-        with self._changing:
-            self._note.write(asdict(replace(self.facts, **facts)))
+        if (changed := replace(before := self.facts, **facts)) != before:
+            self._facts.write(asdict(changed), durable=True)
 
-    def lock(self) -> IO[bytes] | None:
-        """None while a round of this thread runs, or is still stopping, in any worker on this machine."""
-        lock = lock_folder(self._folder)
-        self.files_folder.mkdir(exist_ok=True)
-        return lock
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """A round and a conversation of this worker can hold it together."""
+        if self._lock is None and (lock := lock_folder(self.path)):
+            self._lock = lock
+        if self._lock is None:
+            raise InUse
+        self._holders += 1
+        try:
+            yield
+        finally:
+            self._holders -= 1
+            if not self._holders:
+                self._lock.close()
+                self._lock = None
+
+    def take_from_its_worker(self) -> None:
+        """From another process. Raises InUse if a round goes on meanwhile."""
+        (self.path / "wanted").touch()
+        try:
+            deadline = time.monotonic() + HAND_OVER_SECONDS
+            while time.monotonic() < deadline:
+                with suppress(InUse), self.held():
+                    return
+                time.sleep(0.1)
+            raise InUse
+        finally:
+            (self.path / "wanted").unlink(missing_ok=True)

@@ -3,7 +3,6 @@
 import hmac
 import os
 import re
-import tempfile
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
@@ -15,6 +14,7 @@ from botocore.credentials import Credentials
 from threadbox.common import clock
 from threadbox.common.errors import for_full_disk
 from threadbox_host.messages import Request, Response
+from threadbox_host.whole_files import replacing
 
 PREFIX = "/objects"
 
@@ -106,17 +106,8 @@ def _read(path: Path, request: Request) -> Response:
 def _store(path: Path, content: bytes, *, once: bool) -> None:
     """Whole and on disk before it has its name."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=".", delete=False) as draft:
-        try:
-            draft.write(content)
-            draft.flush()
-            os.fsync(draft.fileno())
-            (os.link if once else os.replace)(draft.name, path)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    os.fsync(folder)
-    os.close(folder)
+    with replacing(path, only_if_new=once) as file:
+        file.write(content)
 
 
 def _error(status: int, code: str) -> Response:

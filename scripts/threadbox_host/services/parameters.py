@@ -4,8 +4,8 @@ import json
 import threading
 from pathlib import Path
 
-from threadbox_host.data_folder import write_privately
 from threadbox_host.messages import Request, Response
+from threadbox_host.whole_files import write_privately
 
 
 class Parameters:

@@ -4,10 +4,10 @@ from difflib import unified_diff
 from pathlib import Path
 
 from threadbox.common import limits, text
-from threadbox_cli.asking.prompts import Approval, Choice, Grant
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.asking.prompts import ActionKind, Approval, Choice, Grant, action
+from threadbox_cli.machine.notes import Json
 
-_KINDS = {"execute": "command", "edit": "edit", "fetch": "fetch"}
+_KINDS: dict[str, ActionKind] = {"execute": "command", "edit": "edit", "fetch": "fetch"}
 _YES_OR_NO = {"Yes": True, "No": False}
 
 
@@ -38,7 +38,7 @@ def approval(call: Json, options: list[Json], folder: Path) -> Approval:
         for each in options
         if each["kind"] == "allow_always"
     ]
-    return Approval(title, {"kind": kind, "tool": tool, "input": arguments, "cwd": str(folder)}, tuple(grants))
+    return Approval(title, action(kind, tool, arguments, str(folder)), tuple(grants))
 
 
 def _diff(edit: Json) -> str:

@@ -1,16 +1,27 @@
 """What each of Claude Code's hook events does."""
 
 from threadbox_cli.clients.claude.process import CLIENT, is_attended
+from threadbox_cli.machine.notes import Json
 from threadbox_cli.terminal import tool_calls
-from threadbox_cli.terminal.connection import Connection, Json, Round
+from threadbox_cli.terminal.connection import Connection, Round
 from threadbox_cli.terminal.conversation import Conversation
+from threadbox_cli.terminal.hook_output import respond
 from threadbox_cli.terminal.open_prompts import OpenPrompts
 
 _NOT_TYPED = "<task-notification>"
 """Begins the prompt of a turn that a background task or a hook started."""
 
 
-def handle(connection: Connection, event: Json) -> Json | None:
+def run(job: str, connection: Connection, event: Json) -> int:
+    if job == "claude-wake":
+        from threadbox_cli.clients.claude.wake_hook import wake_for_replies
+
+        return wake_for_replies(connection, event)
+    respond(event, _handle(connection, event))
+    return 0
+
+
+def _handle(connection: Connection, event: Json) -> Json | None:
     conversation = Conversation(connection, CLIENT, event)
     prompts = OpenPrompts(connection, event)
     match event["hook_event_name"]:
@@ -21,8 +32,7 @@ def handle(connection: Connection, event: Json) -> Json | None:
         case "PermissionRequest":
             from threadbox_cli.clients.claude.permission_hook import decide
 
-            decision = decide(conversation, event)
-            return decision and {"decision": decision}
+            decide(conversation, event)
         case "PostToolUse" | "PostToolUseFailure":
             if prompts.close_one() == "denied":
                 conversation.say("Your Deny came too late. The terminal had allowed this, and it has run.")

@@ -7,18 +7,21 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from threadbox_cli.asking.request import (
+import anyio
+
+from threadbox_cli.clients.claude import requests
+from threadbox_cli.clients.claude.process import Process, is_attended
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.terminal.conversation import Conversation
+from threadbox_cli.terminal.hook_output import respond
+from threadbox_cli.terminal.open_prompts import OpenPrompts, client_pid
+from threadbox_cli.terminal.racing import (
     ANSWERED_IN_THE_TERMINAL,
     CONVERSATION_ENDED,
     UNREAD_REPLY,
-    ask,
+    race,
     server_answers,
 )
-from threadbox_cli.clients.claude import requests
-from threadbox_cli.clients.claude.process import Process, is_attended
-from threadbox_cli.terminal.connection import Json
-from threadbox_cli.terminal.conversation import Conversation
-from threadbox_cli.terminal.open_prompts import OpenPrompts, client_pid
 
 BETWEEN_DIALOGS_SECONDS = 1.0
 """When one dialog gives way to the next, neither may be open for a moment."""
@@ -26,29 +29,34 @@ UNATTENDED_PATIENCE_SECONDS = 3.0
 _AT_THE_TERMINAL = "Somebody is at the terminal, so it is asked there."
 
 
-def decide(conversation: Conversation, event: Json) -> Json | None:
+def decide(conversation: Conversation, event: Json) -> None:
     open_prompts = OpenPrompts(conversation.connection, event)
     prompt = _Prompt(conversation, event, open_prompts.open())
     if prompt.hides_its_dialog and not server_answers(conversation):
         conversation.remind_of(prompt.file, event, client_pid())
-        return None
-    answered = ask(
+    else:
+        anyio.run(_ask, conversation, event, open_prompts, prompt)
+
+
+async def _ask(conversation: Conversation, event: Json, open_prompts: OpenPrompts, prompt: "_Prompt") -> None:
+    async with race(
         conversation,
         requests.questions(event),
         prompt.ended,
         grace=conversation.connection.grace_seconds if is_attended() else 0,
         patience=math.inf if is_attended() and not prompt.hides_its_dialog else UNATTENDED_PATIENCE_SECONDS,
-    )
-    if answered is None and prompt.hides_its_dialog and prompt.ended() == _AT_THE_TERMINAL:
-        # Leaving the window counts as a key press too, so the person may not be there after all.
-        conversation.remind_of(prompt.file, event, client_pid())
-    if answered is None:
-        return requests.deny("Nobody allowed this in time, in the Threadbox inbox.") if prompt.is_overdue else None
-    if answered.unread_reply:
-        open_prompts.word_for_the_model.write(UNREAD_REPLY)
-    decision = requests.decision(event, answered)
-    open_prompts.decide(prompt.file, "allowed" if decision["behavior"] == "allow" else "denied")
-    return decision
+    ) as answered:
+        if answered:
+            if answered.unread_reply:
+                open_prompts.word_for_the_model.write(UNREAD_REPLY)
+            decision = requests.decision(event, answered)
+            open_prompts.decide(prompt.file, "allowed" if decision["behavior"] == "allow" else "denied")
+            respond(event, {"decision": decision})
+        elif prompt.is_overdue:
+            respond(event, {"decision": requests.deny("Nobody allowed this in time, in the Threadbox inbox.")})
+        elif prompt.hides_its_dialog and prompt.ended() == _AT_THE_TERMINAL:
+            # Leaving the window counts as a key press too, so the person may not be there after all.
+            conversation.remind_of(prompt.file, event, client_pid())
 
 
 class _Prompt:

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from threadbox_cli.terminal.conversation import Note, is_running
+from threadbox_cli.machine.notes import Note
+from threadbox_cli.terminal.conversation import is_running
 from threadbox_cli.terminal.open_prompts import client_pid
 
 CLIENT = "claude-code"

@@ -4,12 +4,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from threadbox_cli.asking import prompts
-from threadbox_cli.asking.prompts import Approval, Choice, Grant
-from threadbox_cli.asking.request import Answered
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.asking.prompts import Answered, Approval, Choice, Grant
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.server import api
 
 NEED_THEIR_INPUT_BACK = ("AskUserQuestion", "ExitPlanMode")
-_KINDS = {
+_KINDS: dict[str, tuple[prompts.ActionKind, str]] = {
     "Bash": ("command", "Run this command?"),
     "PowerShell": ("command", "Run this command?"),
     "Edit": ("edit", "Make this edit?"),
@@ -26,7 +26,7 @@ _LASTS = {
 }
 
 
-def questions(event: Json) -> list[Json]:
+def questions(event: Json) -> list[api.QuestionArguments]:
     asked = choices(event) if event["tool_name"] == "AskUserQuestion" else [approval(event)]
     return [each.question() for each in asked]
 
@@ -47,21 +47,23 @@ def approval(event: Json) -> Approval:
     kind, prompt = _KINDS.get(tool, ("other", f"Use {tool}?"))
     if event.get("agent_id"):
         prompt += f" (Asked by the subagent {event.get('agent_type') or event['agent_id']}.)"
-    action = {"kind": kind, "tool": tool, "input": event["tool_input"], "cwd": event["cwd"]}
-    action |= {"editable": True} if kind == "command" else _line_of(event["tool_input"]) if tool == "Edit" else {}
-    # A worker starts the client anew for each round, and the client keeps such a rule only in memory.
-    lasts = _LASTS | ({"session": "until this round ends"} if event.get("in_a_round") else {})
+    action = prompts.action(kind, tool, event["tool_input"], event["cwd"])
+    action["editable"], action["line"] = kind == "command", _line_of(event["tool_input"]) if tool == "Edit" else None
+    # The client keeps such a rule only in memory, and a worker ends a client that has been idle for long.
+    lasts = _LASTS | (
+        {"session": "for as long as the worker keeps this agent running"} if "in_a_round" in event else {}
+    )
     grants = (grant(each, lasts) for each in event.get("permission_suggestions") or [])
     return Approval(prompt, action, tuple(filter(None, grants)))
 
 
-def _line_of(edit: Json) -> Json:
+def _line_of(edit: Json) -> int | None:
     """So that the edit shows with the file's own line numbers."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         content = Path(edit["file_path"]).read_text(encoding="utf-8")
         if content.count(edit["old_string"]) == 1:
-            return {"line": content.count("\n", 0, content.index(edit["old_string"])) + 1}
-    return {}
+            return content.count("\n", 0, content.index(edit["old_string"])) + 1
+    return None
 
 
 def grant(suggestion: Json, lasts_by_destination: dict[str, str]) -> Grant | None:
@@ -102,7 +104,7 @@ def decision(event: Json, answered: Answered) -> Json:
             return deny(prompts.denial(answer))
         if grant := asked.grant_in(answer):
             allowed["updatedPermissions"] = [grant.value]
-        if edited := answer.get("edited_input"):
+        if edited := answer["edited_input"]:
             return allowed | {"updatedInput": edited}
     return allowed | ({"updatedInput": arguments} if tool in NEED_THEIR_INPUT_BACK else {})
 

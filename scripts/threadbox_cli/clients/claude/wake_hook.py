@@ -4,7 +4,8 @@ import sys
 import time
 
 from threadbox_cli.clients.claude.process import CLIENT, Process, is_attended
-from threadbox_cli.terminal.connection import Connection, Json, Round
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.terminal.connection import Connection, Round
 from threadbox_cli.terminal.conversation import Conversation
 
 WAKE = 2
@@ -17,7 +18,7 @@ def wake_for_replies(connection: Connection, event: Json) -> int:
     if not is_attended() or Round.current():
         return 0
     conversation = Conversation(connection, CLIENT, event)
-    process, replies = Process(conversation.id, connection.folder.parent), None
+    process = Process(conversation.id, connection.folder.parent)
     conversation.start_watching()
 
     def is_wanted() -> bool:
@@ -29,18 +30,29 @@ def wake_for_replies(connection: Connection, event: Json) -> int:
 
     # The hook that marks the turn's start runs beside this one.
     time.sleep(TICK_SECONDS)
-    while is_wanted():
-        if not (is_idle() and conversation.sessions()):
-            time.sleep(TICK_SECONDS)
-            continue
-        if replies is None:
-            from threadbox_cli.terminal.replies import Replies
+    while is_wanted() and not (is_idle() and conversation.sessions()):
+        time.sleep(TICK_SECONDS)
+    if not is_wanted():
+        return 0
 
-            replies = Replies(conversation)
-        news = replies.look(subagents_have_ended=process.status != "busy", within=TICK_SECONDS)
-        if news and is_idle() and is_wanted():
-            replies.expect_turn(news)
-            replies.pass_by(news)
-            print(news.pointer(), file=sys.stderr)
-            return WAKE
-    return 0
+    import anyio
+
+    from threadbox_cli.machine.tasks import background
+    from threadbox_cli.terminal.replies import Replies
+
+    async def watch() -> int:
+        async with background() as tasks:
+            replies = Replies(conversation, tasks)
+            while is_wanted():
+                if not is_idle():
+                    await anyio.sleep(TICK_SECONDS)
+                    continue
+                news = await replies.look(subagents_have_ended=process.status != "busy", within=TICK_SECONDS)
+                if news and is_idle() and is_wanted():
+                    replies.expect_turn(news)
+                    replies.pass_by(news)
+                    print(news.pointer(), file=sys.stderr)
+                    return WAKE
+        return 0
+
+    return anyio.run(watch)

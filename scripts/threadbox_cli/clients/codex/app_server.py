@@ -1,101 +1,131 @@
-"""A client of Codex's app server: the one that its terminal talks to, or one that a worker started."""
+"""A client of Codex's app server: the one that its terminal talks to, or one that was started here."""
 
 import itertools
 import json
-import queue
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+import math
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
+import anyio
+from anyio.abc import TaskGroup
+from anyio.streams.memory import MemoryObjectSendStream
+from websockets.asyncio.client import ClientConnection, unix_connect
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import unix_connect
 
 from threadbox import __version__
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.machine.tasks import background
 
-HELLO = {"clientInfo": {"name": "threadbox", "version": __version__}, "capabilities": {"experimentalApi": True}}
+PROGRAM = ["codex", "app-server"]
 CALL_SECONDS = 30
 CLOSED = "closed"
 
+RequestId = int | str
+
 
 class Failed(Exception):
-    def __init__(self, message: str, *, has_exited: bool = False) -> None:
-        super().__init__(message)
-        self.has_exited = has_exited
-
-
-class Unanswered(Failed):
     pass
 
 
+class Refused(Failed):
+    pass
+
+
+class Gone(Failed):
+    pass
+
+
+class Incoming(NamedTuple):
+    method: str
+    params: Json = {}
+    request_id: RequestId | None = None
+    """None for a notification."""
+
+
 class Wire(Protocol):
-    def send(self, message: str, /) -> None: ...
+    async def send(self, message: Json) -> None: ...
 
-    def __iter__(self) -> Iterator[str | bytes]: ...
+    async def receive(self) -> Json | None: ...
 
 
-@contextmanager
-def connected(codex_home: Path) -> Iterator["AppServer"]:
+class _SocketWire(NamedTuple):
+    socket: ClientConnection
+
+    async def send(self, message: Json) -> None:
+        with suppress(ConnectionClosed):
+            await self.socket.send(json.dumps(message))
+
+    async def receive(self) -> Json | None:
+        with suppress(ConnectionClosed):
+            return dict(json.loads(await self.socket.recv()))
+        return None
+
+
+@asynccontextmanager
+async def connected(codex_home: Path) -> AsyncIterator["AppServer"]:
     path = codex_home / "app-server-control" / "app-server-control.sock"
-    with unix_connect(str(path), uri="ws://localhost/rpc", compression=None, max_size=None) as socket:
-        yield AppServer(socket)
+    options: Json = {"uri": "ws://localhost/rpc", "compression": None, "max_size": None}
+    async with unix_connect(str(path), **options) as socket, background() as tasks:
+        yield await AppServer.greeted(_SocketWire(socket), tasks)
 
 
 class AppServer:
     def __init__(self, wire: Wire) -> None:
-        self._wire, self._has_exited = wire, False
-        self._ids = itertools.count(1)
-        self._calls: dict[int, Future[Json]] = {}
-        self.incoming: queue.Queue[Json] = queue.Queue()
+        self._wire, self._has_gone, self._ids = wire, False, itertools.count(1)
+        self._calls: dict[int, MemoryObjectSendStream[Json]] = {}
+        self.arriving, self.incoming = anyio.create_memory_object_stream[Incoming](math.inf)
         """Its requests and notifications in order, and last of all the method CLOSED."""
-        threading.Thread(target=self._read, daemon=True).start()
-        self.call("initialize", **HELLO)
-        self._send({"method": "initialized"})
 
-    def start(self, method: str, **params: Any) -> Future[Json]:
-        result: Future[Json] = Future()
-        self._calls[call_id := next(self._ids)] = result
-        self._send({"id": call_id, "method": method, "params": params})
-        return result
+    @classmethod
+    async def greeted(cls, wire: Wire, tasks: TaskGroup) -> Self:
+        server = cls(wire)
+        tasks.start_soon(server._read)
+        us = {"name": "threadbox", "version": __version__}
+        await server.call("initialize", clientInfo=us, capabilities={"experimentalApi": True})
+        await wire.send({"method": "initialized"})
+        return server
 
-    def call(self, method: str, **params: Any) -> Json:
-        result = self.start(method, **params)
-        if self._has_exited and not result.done():
-            raise _exited()
+    async def call(self, method: str, **params: Any) -> Json:
+        call_id, (answering, answers) = next(self._ids), anyio.create_memory_object_stream[Json](1)
+        self._calls[call_id] = answering
         try:
-            return result.result(CALL_SECONDS)
+            await self._wire.send({"id": call_id, "method": method, "params": params})
+            with answering, answers, anyio.fail_after(CALL_SECONDS):
+                answer = {} if self._has_gone and call_id in self._calls else await answers.receive()
         except TimeoutError:
-            raise Unanswered(f"Codex did not answer {method}.") from None
+            raise Failed(f"Codex did not answer {method}.") from None
+        finally:
+            self._calls.pop(call_id, None)
+        if "result" not in answer:
+            raise Refused(answer["error"]["message"]) if answer else Gone("Codex has exited.")
+        return dict(answer["result"] or {})
 
-    def respond(self, request_id: int | str, result: Json) -> None:
-        self._send({"id": request_id, "result": result})
+    async def respond(self, request: Incoming, result: Json, *, with_words: str | None = None) -> None:
+        """No result has room for a reason, so any words go first, as a message into the running turn."""
+        if with_words:
+            with suppress(Failed):
+                turn = {"threadId": request.params["threadId"], "expectedTurnId": request.params["turnId"]}
+                await self.call("turn/steer", **turn, input=as_input(with_words))
+        await self._wire.send({"id": request.request_id, "result": result})
 
-    def refuse(self, request_id: int | str) -> None:
-        self._send({"id": request_id, "error": {"code": -32601, "message": "Threadbox cannot answer this request."}})
+    async def refuse(self, request: Incoming) -> None:
+        error = {"code": -32601, "message": "Threadbox cannot answer this request."}
+        await self._wire.send({"id": request.request_id, "error": error})
 
-    def _send(self, message: Json) -> None:
-        try:
-            self._wire.send(json.dumps(message))
-        except ConnectionClosed:
-            raise _exited() from None
-
-    def _read(self) -> None:
-        with suppress(ConnectionClosed):
-            for message in map(json.loads, self._wire):
-                if "method" in message:
-                    self.incoming.put(message)
-                elif "error" in message:
-                    self._calls.pop(message["id"]).set_exception(Failed(message["error"]["message"]))
-                else:
-                    self._calls.pop(message["id"]).set_result(message["result"])
-        self._has_exited = True
-        for unanswered in list(self._calls.values()):
-            unanswered.set_exception(_exited())
-        self.incoming.put({"method": CLOSED, "params": {}})
+    async def _read(self) -> None:
+        while (message := await self._wire.receive()) is not None:
+            match message:
+                case {"method": str(method)}:
+                    self.arriving.send_nowait(Incoming(method, message.get("params") or {}, message.get("id")))
+                case {"id": int(call_id), "result": _} | {"id": int(call_id), "error": _} if call_id in self._calls:
+                    self._calls.pop(call_id).send_nowait(message)
+        self._has_gone = True
+        while self._calls:
+            self._calls.popitem()[1].send_nowait({})
+        self.arriving.send_nowait(Incoming(CLOSED))
 
 
-def _exited() -> Failed:
-    return Failed("Codex has exited.", has_exited=True)
+def as_input(words: str) -> list[Json]:
+    return [{"type": "text", "text": words}]

@@ -1,38 +1,43 @@
 """Staying beside one Codex conversation: racing its dialogs, and handing it the person's replies."""
 
 import fcntl
-import queue
-import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 
-from threadbox_cli.asking.request import ANSWERED_IN_THE_TERMINAL, CONVERSATION_ENDED, UNREAD_REPLY, ask
+import anyio
+from anyio.abc import TaskGroup
+
 from threadbox_cli.clients.codex import requests
-from threadbox_cli.clients.codex.app_server import CLOSED, AppServer, Failed, connected
+from threadbox_cli.clients.codex.app_server import CLOSED, AppServer, Failed, Incoming, RequestId, as_input, connected
 from threadbox_cli.clients.codex.following import Following
-from threadbox_cli.clients.codex.hooks import CLIENT
+from threadbox_cli.machine.tasks import background
 from threadbox_cli.server.post_text import written
-from threadbox_cli.terminal.connection import Connection, Json
 from threadbox_cli.terminal.conversation import Conversation
+from threadbox_cli.terminal.racing import ANSWERED_IN_THE_TERMINAL, CONVERSATION_ENDED, UNREAD_REPLY, race
 from threadbox_cli.terminal.replies import News, Replies
 
 TICK_SECONDS = 0.25
 QUEUED_TURN_SECONDS = 5.0
 """Time for a queued message to start its turn, before the next reply is looked for."""
-_NUDGED: Json = {"method": "threadbox/nudged"}
+_NUDGED = Incoming("threadbox/nudged")
 
 
-def accompany(connection: Connection, event: Json) -> None:
-    conversation = Conversation(connection, CLIENT, event)
+def accompany(conversation: Conversation) -> None:
     with (conversation.folder / "companion").open("wb") as lock, suppress(OSError, Failed):
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        with connected(connection.folder.parent) as server:
-            loaded = server.call("thread/loaded/list")["data"]
-            # `codex exec` has no app server. Joining its conversation in another's would start a second copy.
-            if conversation.id in loaded:
-                conversation.start_watching()
-                _Companion(conversation, server).run(loaded)
+        anyio.run(_join, conversation)
+
+
+async def _join(conversation: Conversation) -> None:
+    async with connected(conversation.connection.folder.parent) as server, background() as tasks:
+        loaded = (await server.call("thread/loaded/list"))["data"]
+        # `codex exec` has no app server. Joining its conversation in another's would start a second copy.
+        if conversation.id in loaded:
+            conversation.start_watching()
+            # These are waited for, so that each withdraws its questions.
+            async with anyio.create_task_group() as races:
+                await _Companion(conversation, server, tasks, races).run(loaded)
 
 
 @dataclass
@@ -41,45 +46,48 @@ class _Prompt:
 
 
 class _Companion:
-    def __init__(self, conversation: Conversation, server: AppServer) -> None:
-        self._conversation, self._server = conversation, server
-        self._replies = Replies(conversation, on_nudge=lambda: server.incoming.put(_NUDGED))
+    def __init__(self, conversation: Conversation, server: AppServer, tasks: TaskGroup, races: TaskGroup) -> None:
+        self._conversation, self._server, self._races = conversation, server, races
+        self._replies = Replies(conversation, tasks, on_nudge=lambda: server.arriving.send_nowait(_NUDGED))
         self._following = Following(server, conversation.id)
-        self._prompts: dict[int | str, _Prompt] = {}
+        self._prompts: dict[RequestId, _Prompt] = {}
         self._plan: str | None = None
         self._idle_since: float | None = None
 
-    def run(self, loaded: list[str]) -> None:
+    async def run(self, loaded: list[str]) -> None:
         for thread_id in loaded:
             with suppress(Failed):
-                status = self._server.call("thread/read", threadId=thread_id)["thread"]["status"]
-                self._handle("thread/status/changed", {"threadId": thread_id, "status": status}, None)
+                status = (await self._server.call("thread/read", threadId=thread_id))["thread"]["status"]
+                await self._handle(Incoming("thread/status/changed", {"threadId": thread_id, "status": status}))
         try:
             while self._conversation.is_watched_here:
-                self._following.join_active()
-                try:
-                    message = self._server.incoming.get(timeout=TICK_SECONDS)
-                except queue.Empty:
-                    message = _NUDGED
-                if message is _NUDGED and self._server.incoming.empty():
-                    self._while_quiet()
-                    continue
-                method, params = message["method"], message.get("params") or {}
-                if method == CLOSED or (method, params.get("threadId")) == ("thread/closed", self._conversation.id):
+                await self._following.join_active()
+                message = _NUDGED
+                with anyio.move_on_after(TICK_SECONDS):
+                    message = await self._server.incoming.receive()
+                is_ours = message.params.get("threadId") == self._conversation.id
+                if message.method == CLOSED or (message.method == "thread/closed" and is_ours):
                     return
                 with suppress(Failed):
-                    self._handle(method, params, message.get("id"))
+                    if message is _NUDGED and not self._server.incoming.statistics().current_buffer_used:
+                        await self._while_quiet()
+                    else:
+                        await self._handle(message)
         finally:
             for prompt in self._prompts.values():
                 prompt.ended = CONVERSATION_ENDED
 
-    def _handle(self, method: str, params: Json, request_id: int | str | None) -> None:
+    async def _handle(self, message: Incoming) -> None:
+        method, params, request_id = message
         thread_id = params.get("threadId")
-        if thread_id is None or not self._following.includes(thread_id):
+        if thread_id is None or not await self._following.includes(thread_id):
             return
         is_the_main_agent = thread_id == self._conversation.id
         if request_id is not None:
-            self._race(request_id, method, params)
+            request = requests.read(message, self._conversation.cwd, self._following.changes)
+            if request and request_id not in self._prompts:
+                self._prompts[request_id] = _Prompt()
+                self._races.start_soon(self._race, message, request, self._prompts[request_id])
         elif method == "serverRequest/resolved" and (prompt := self._prompts.pop(params["requestId"], None)):
             prompt.ended = ANSWERED_IN_THE_TERMINAL
         elif method == "thread/status/changed":
@@ -95,58 +103,41 @@ class _Companion:
         elif method == "turn/completed" and is_the_main_agent and params["turn"]["error"]:
             self._conversation.end_turn(params["turn"]["error"]["message"], failed=True)
 
-    def _while_quiet(self) -> None:
-        self._following.leave_idle()
+    async def _while_quiet(self) -> None:
+        await self._following.leave_idle()
         if self._idle_since is None or (idle := time.monotonic() - self._idle_since) < 0:
             return
         if self._plan and idle >= self._conversation.connection.grace_seconds:
             words = f"{self._plan}\n\n*Codex leaves plan mode only in its terminal. Reply here to change the plan.*"
             self._conversation.end_turn(words, always=True)
             self._plan = None
-        if news := self._replies.look(subagents_have_ended=not self._following.is_active):
-            with suppress(Failed):
-                self._hand_over(news)
+        if news := await self._replies.look(subagents_have_ended=not self._following.is_active):
+            await self._hand_over(news)
 
-    def _hand_over(self, news: News) -> None:
+    async def _hand_over(self, news: News) -> None:
         """Codex takes this for what its user typed, so anybody else's words are only pointed at."""
         reply = news.own_persons_reply
-        is_plain = reply and not (reply["answers"] or reply["attachments"] or reply["context"] or reply.get("comments"))
+        is_plain = reply and not (reply["answers"] or reply["attachments"] or reply["context"] or reply["comments"])
         words = news.pointer() if not reply else reply["body"] if is_plain else written(reply)
         self._replies.expect_turn(news)
-        queued = self._server.call(
+        queued = await self._server.call(
             "thread/queue/add",
             threadId=self._conversation.id,
-            clientUserMessageId=(reply or {}).get("post_id") or news.waited["cursor"],
-            input=_message(words),
+            clientUserMessageId=reply["post_id"] if reply else news.waited["cursor"],
+            input=as_input(words),
         )
         self._replies.pass_by(news)
         self._idle_since = time.monotonic() + QUEUED_TURN_SECONDS
         if reply:
-            self._replies.mark_read(news)
+            await self._replies.mark_read(news)
         # After Esc the queue stands still. Otherwise the turn has begun by itself, and this is refused.
         submission = queued["queuedSubmission"]["id"]
-        self._server.call("thread/queue/start", threadId=self._conversation.id, queuedSubmissionId=submission)
+        await self._server.call("thread/queue/start", threadId=self._conversation.id, queuedSubmissionId=submission)
 
-    def _race(self, request_id: int | str, method: str, params: Json) -> None:
-        changes = self._following.changes.get(params.get("itemId", ""))
-        request = requests.read(method, params, self._conversation.cwd, changes)
-        if request and request_id not in self._prompts:
-            self._prompts[request_id] = prompt = _Prompt()
-            threading.Thread(target=self._ask, args=(request_id, params, request, prompt)).start()
-
-    def _ask(self, request_id: int | str, params: Json, request: requests.Request, prompt: _Prompt) -> None:
+    async def _race(self, message: Incoming, request: requests.Request, prompt: _Prompt) -> None:
         grace = self._conversation.connection.grace_seconds
-        if (answered := ask(self._conversation, request.questions, lambda: prompt.ended, grace=grace)) is None:
-            return
-        denial = answered.denial_in_place
-        response = requests.Response(request.declined, denial) if denial else request.response_to(answered.answers)
-        if words := " ".join(filter(None, [response.denial, UNREAD_REPLY * answered.unread_reply])):
-            with suppress(Failed):
-                turn = {"threadId": params["threadId"], "expectedTurnId": params["turnId"]}
-                self._server.call("turn/steer", **turn, input=_message(words))
-        with suppress(Failed):
-            self._server.respond(request_id, response.result)
-
-
-def _message(words: str) -> list[Json]:
-    return [{"type": "text", "text": words}]
+        async with race(self._conversation, request.questions, lambda: prompt.ended, grace=grace) as answered:
+            if answered:
+                result, denial = request.response(answered)
+                words = " ".join(filter(None, [denial, UNREAD_REPLY * answered.unread_reply]))
+                await self._server.respond(message, result, with_words=words)

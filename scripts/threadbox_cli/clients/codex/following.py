@@ -6,7 +6,7 @@ Here a thread is Codex's word for the conversation itself, or for one of its sub
 from contextlib import suppress
 
 from threadbox_cli.clients.codex.app_server import AppServer, Failed
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.machine.notes import Json
 
 
 class Following:
@@ -16,12 +16,12 @@ class Following:
         self._active: set[str] = set()
         self._joined: set[str] = set()
         self.changes: dict[str, list[Json]] = {}
-        """Of each edit that is under way, by its item's id. The request to approve one names only that id."""
+        """Of each edit that is under way, by its item's id."""
 
-    def includes(self, thread_id: str) -> bool:
+    async def includes(self, thread_id: str) -> bool:
         if thread_id not in self._is_ours:
-            parent_id = self._server.call("thread/read", threadId=thread_id)["thread"].get("parentThreadId")
-            self._is_ours[thread_id] = bool(parent_id) and self.includes(parent_id)
+            parent_id = (await self._server.call("thread/read", threadId=thread_id))["thread"].get("parentThreadId")
+            self._is_ours[thread_id] = bool(parent_id) and await self.includes(parent_id)
         return self._is_ours[thread_id]
 
     @property
@@ -37,21 +37,20 @@ class Following:
         else:
             self.changes.pop(item["id"], None)
 
-    def join_active(self) -> None:
+    async def join_active(self) -> None:
         """Codex then repeats the requests that are open. A thread in its first moments refuses, so call it again."""
         for thread_id in self._active - self._joined:
             with suppress(Failed):
                 latest_turn = {"excludeTurns": True, "initialTurnsPage": {"limit": 1, "itemsView": "full"}}
-                for turn in self._server.call("thread/resume", threadId=thread_id, **latest_turn)["initialTurnsPage"][
-                    "data"
-                ]:
+                joined = await self._server.call("thread/resume", threadId=thread_id, **latest_turn)
+                for turn in joined["initialTurnsPage"]["data"]:
                     for item in turn["items"]:
                         self.note_item(item)
                 self._joined.add(thread_id)
 
-    def leave_idle(self) -> None:
+    async def leave_idle(self) -> None:
         """Codex never unloads a thread that a client has joined."""
         for thread_id in self._joined - self._active:
             self._joined.remove(thread_id)
             with suppress(Failed):
-                self._server.call("thread/unsubscribe", threadId=thread_id)
+                await self._server.call("thread/unsubscribe", threadId=thread_id)

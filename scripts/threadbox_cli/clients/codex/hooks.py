@@ -1,15 +1,28 @@
 """What each of Codex's hook events does."""
 
+from threadbox_cli.machine.notes import Json, Note
 from threadbox_cli.terminal import tool_calls
-from threadbox_cli.terminal.connection import Connection, Json, Round
-from threadbox_cli.terminal.conversation import Conversation, Note
+from threadbox_cli.terminal.connection import Connection, Round
+from threadbox_cli.terminal.conversation import Conversation
+from threadbox_cli.terminal.hook_output import respond
 from threadbox_cli.terminal.open_prompts import OpenPrompts, client_pid
 
 CLIENT = "codex"
 
 
-def handle(connection: Connection, event: Json) -> Json | None:
+def run(job: str, connection: Connection, event: Json) -> int:
     conversation = Conversation(connection, CLIENT, event)
+    if job == "codex-companion":
+        from threadbox_cli.clients.codex.companion import accompany
+
+        accompany(conversation)
+    else:
+        respond(event, _handle(conversation, event))
+    return 0
+
+
+def _handle(conversation: Conversation, event: Json) -> Json | None:
+    connection = conversation.connection
     is_the_main_agent = not (Round.current() or event.get("agent_id"))
     match event["hook_event_name"]:
         case "UserPromptSubmit" if is_the_main_agent:
@@ -25,7 +38,7 @@ def handle(connection: Connection, event: Json) -> Json | None:
             return {"permissionDecision": "allow", "updatedInput": arguments}
         case "PermissionRequest" if not conversation.is_watched:
             # Started with --profile or -c, Codex has no app server for a companion to join.
-            conversation.remind_of(OpenPrompts(connection, event).open(), event, client_pid())
+            conversation.remind_of(OpenPrompts(connection, event).open(), event, client_pid(), until_watched=True)
         case "PostToolUse" | "Interrupt":
             OpenPrompts(connection, event).close_all()
         case "Stop" if is_the_main_agent:

@@ -5,8 +5,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from threadbox_cli.asking import prompts
-from threadbox_cli.asking.prompts import Approval, Choice, Grant
-from threadbox_cli.terminal.connection import Json
+from threadbox_cli.asking.prompts import Answered, Approval, Choice, Grant
+from threadbox_cli.clients.codex.app_server import Incoming
+from threadbox_cli.machine.notes import Json
+from threadbox_cli.server import api
 
 _FILE_CHANGE = "item/fileChange/requestApproval"
 _DECLINE = {"decision": "decline"}
@@ -15,28 +17,35 @@ _DECLINE = {"decision": "decline"}
 class Response(NamedTuple):
     result: Json
     denial: str | None = None
-    """No result has room for a reason, so it goes to the model as a message."""
 
 
 class Request(NamedTuple):
-    questions: list[Json]
-    response_to: Callable[[dict[str, Json]], Response]
+    questions: list[api.QuestionArguments]
+    response_to: Callable[[dict[str, api.Answer]], Response]
     declined: Json
 
+    def response(self, answered: Answered) -> Response:
+        denial = answered.denial_in_place
+        return Response(self.declined, denial) if denial else self.response_to(answered.answers)
 
-def read(method: str, params: Json, cwd: str, changes: list[Json] | None) -> Request | None:
-    """None for a request that is not a prompt. `changes` are those of a file change."""
+
+def read(message: Incoming, cwd: str, edits: dict[str, list[Json]]) -> Request | None:
+    """None for a request that is not a prompt. One to approve an edit names only its item, which `edits` are by."""
+    method, params = message.method, message.params
+    changes = edits.get(params.get("itemId", ""))
     if method == "item/commandExecution/requestApproval":
         return _approval(_command(params, cwd), {"decision": "accept"}, _DECLINE)
     if method == _FILE_CHANGE and changes:
         arguments = {"diff": "\n".join(map(_diff, changes))} | _given(params, "grantRoot")
-        approval = Approval(params.get("reason") or "Make these edits?", _action("edit", "apply_patch", arguments, cwd))
+        approval = Approval(
+            params.get("reason") or "Make these edits?", prompts.action("edit", "apply_patch", arguments, cwd)
+        )
         return _approval(approval, {"decision": "accept"}, _DECLINE)
     if method == _FILE_CHANGE:
         return _only_in_the_terminal("Codex did not say which edits it wants to make.", _DECLINE)
     if method == "item/permissions/requestApproval":
         wanted = _given(params["permissions"], *params["permissions"])
-        action = _action("other", "request_permissions", wanted, params["cwd"])
+        action = prompts.action("other", "request_permissions", wanted, params["cwd"])
         approval = Approval(f"Grant this until the turn ends? {params.get('reason') or ''}", action)
         return _approval(approval, {"permissions": wanted, "scope": "turn"}, {"permissions": {}, "scope": "turn"})
     if method == "item/tool/requestUserInput":
@@ -47,7 +56,7 @@ def read(method: str, params: Json, cwd: str, changes: list[Json] | None) -> Req
 
 
 def _approval(approval: Approval, allowed: Json, declined: Json) -> Request:
-    def response_to(answers: dict[str, Json]) -> Response:
+    def response_to(answers: dict[str, api.Answer]) -> Response:
         [answer] = answers.values()
         if not approval.is_allowed_by(answer):
             return Response(declined, prompts.denial(answer))
@@ -63,7 +72,7 @@ def _only_in_the_terminal(why: str, declined: Json) -> Request:
 def _command(params: Json, cwd: str) -> Approval:
     arguments = _given(params, "command", "networkApprovalContext", "additionalPermissions")
     tool = "shell" if params.get("kind", "command") == "command" else params["kind"]
-    action = _action("command", tool, arguments, params.get("cwd") or cwd)
+    action = prompts.action("command", tool, arguments, params.get("cwd") or cwd)
     grants = filter(None, map(_grant, params.get("availableDecisions") or []))
     return Approval(params.get("reason") or "Run this command?", action, tuple(grants))
 
@@ -96,7 +105,7 @@ def _questions(questions: list[Json]) -> Request:
         for number, each in enumerate(questions, start=1)
     }
 
-    def response_to(answers: dict[str, Json]) -> Response:
+    def response_to(answers: dict[str, api.Answer]) -> Response:
         return Response(
             {"answers": {id: {"answers": each.said_in(answers.get(each.key))} for id, each in choices.items()}}
         )
@@ -110,12 +119,10 @@ def _tool_call(params: Json, cwd: str) -> Request:
         return _only_in_the_terminal(f"The MCP server {params['serverName']} wants something from you.", declined)
     # Only the message names the tool, and a row or a push may cut a prompt but never an action.
     call = {"request": params["message"], "arguments": about.get("tool_params") or {}}
-    approval = Approval(f"Use a tool of {params['serverName']}?", _action("other", params["serverName"], call, cwd))
+    approval = Approval(
+        f"Use a tool of {params['serverName']}?", prompts.action("other", params["serverName"], call, cwd)
+    )
     return _approval(approval, {"action": "accept", "content": {}, "_meta": None}, declined)
-
-
-def _action(kind: str, tool: str, arguments: Json, cwd: str) -> Json:
-    return {"kind": kind, "tool": tool, "input": arguments, "cwd": cwd}
 
 
 def _given(params: Json, *names: str) -> Json:

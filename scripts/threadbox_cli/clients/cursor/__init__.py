@@ -1,0 +1,1 @@
+"""Cursor, which gets the tools and nothing more."""
