@@ -33,6 +33,7 @@ new MutationObserver((changes) => {
 MOVES = {"arrive": 3, "edit": 1, "withdraw": 2, "open": 4, "leave": 2, "key": 5, "tap": 3, "undo": 1}
 MOVES |= {"type_in_a_card": 3, "type_a_reply": 3, "send": 3, "keep_both": 1, "reload": 1, "network": 2}
 MOVES |= {"navigate": 2, "close_the_tab": 1}
+NAMED = "“(.+?)” to “(.+?)”"
 NOTHING_WAITS = """() => Object.entries(localStorage)
     .every(([key, value]) => !key.includes("/outbox/") || JSON.parse(value).refusal)"""
 
@@ -42,7 +43,7 @@ class ImpatientPerson:
         self.pages, self.person, self.random = pages, person, random.Random(seed)
         self.agent, self.server = person.new_agent("Ada"), person.place
         self.asked, self.aimed, self.typed, self.numbers = [], set(), [], itertools.count(100)
-        self.lines, self.request_ids = [], defaultdict(set)
+        self.lines, self.request_ids, self.names = [], defaultdict(set), {}
         self.trouble, self.delayed, self.away_for = None, [], 0
         for _ in range(3):
             self.arrive(None)
@@ -85,7 +86,8 @@ class ImpatientPerson:
     def _over_the_network(self, route):
         body = route.request.post_data_json or {}
         if body.get("keep_unseen"):
-            self.request_ids[body["answers"][0]["choices"][0]].add(body["request_id"])
+            [answer] = body["answers"]
+            self.request_ids[answer["choices"][0], self.names.get(answer["post_id"])].add(body["request_id"])
         with suppress(Error):
             if self.trouble == "slow":
                 self.delayed.append(route)
@@ -106,7 +108,11 @@ class ImpatientPerson:
         number = next(self.numbers)
         into = self.random.choice([None, None, *self.asked[:2]])
         options, reply_to = [f"Yes {number}", f"No {number}"], into and into["post_id"]
-        self.asked.append(self.agent.ask(f"Question {number}?", options, reply_to=reply_to, stopped=number % 2 == 0))
+        if (name := f"Question {number}?" if number % 3 else f"make {number}").startswith("make"):
+            self.asked.append(self.agent.ask_to_run(name, reply_to=reply_to))
+        else:
+            self.asked.append(self.agent.ask(name, options, reply_to=reply_to, stopped=number % 2 == 0))
+        self.names[self.asked[-1]["post_id"]] = name
 
     def edit(self, page):
         post = self.agent.get_post(post_id=self.random.choice(self.asked)["post_id"])["post"]
@@ -142,7 +148,9 @@ class ImpatientPerson:
         page.keyboard.press(self.random.choice("12"))
 
     def tap(self, page):
-        self._press(page, self._any(page, ".quick button:enabled:visible, .question:enabled .option:visible"))
+        self._press(
+            page, self._any(page, ":is(.quick, .decisions) button:enabled:visible, .question:enabled .option:visible")
+        )
 
     def undo(self, page):
         self._press(page, page.get_by_role("button", name="Undo"))
@@ -186,7 +194,9 @@ class ImpatientPerson:
 
     def check_the_answers(self):
         answers = [each for thread in self._threads() for post in self.person.posts(thread) for each in post["answers"]]
-        given = {(each["post_id"], choice) for each in answers for choice in each["choices"]}
+        # Sending a reason denies the approval that it was typed for.
+        picked = [each for each in answers if not (each["choices"] == ["Deny"] and each["text"])]
+        given = {(each["post_id"], choice) for each in picked for choice in each["choices"]}
         assert given <= self.aimed, f"An answer went to a question that was not marked: {given - self.aimed}"
         closed = [each for each in self._threads() if self.person.thread(each)["status"] == "closed"]
         assert not closed, "Typing became shortcuts"
@@ -196,12 +206,16 @@ class ImpatientPerson:
         """Each has arrived, under one request id, unless it was undone or shown as not sent."""
 
         def labels_after(words):
-            return Counter(found[1] for line in self.lines if (found := re.match(f"{words} “(.+?)” to", line)))
+            return Counter(found.groups() for line in self.lines if (found := re.match(f"{words} {NAMED}", line)))
 
         accepted = labels_after("Answering")
         owed = accepted - labels_after("Undone:") - labels_after("Not sent:")
         posts = [post for thread in self._threads() for post in self.person.posts(thread)]
-        arrived = Counter(choice for post in posts for each in post["answers"] for choice in each["choices"])
+        answers = [each for post in posts for each in post["answers"]]
+        arrived = Counter((choice, self.names[each["post_id"]]) for each in answers for choice in each["choices"])
+        assert not [each for each in answers if each["choices"] == ["Allow"] and each["text"]], (
+            "A reason went with Allow"
+        )
         assert not owed - arrived, f"Accepted answers were lost: {list(owed - arrived)}"
         doubled = [label for label, ids in self.request_ids.items() if len(ids) > accepted[label]]
         assert not doubled, f"Answers were sent as more than one request: {doubled}"

@@ -218,3 +218,35 @@ def test_a_held_answer_goes_before_what_the_person_does_next(open_app, person, a
     until(page, lambda: len(person.posts(asked)) == 3 or person.thread(asked)["status"] == "closed")
     said = [post["body"] or post["answers"][0]["text"] for post in person.posts(asked)[1:]]
     assert said == (["Use pnpm", "Thanks"] if then == "replies" else ["Use pnpm"])
+
+
+def test_taking_back_a_reply_during_its_upload_stops_it_and_returns_even_a_short_word(open_app, person, agent):
+    sent = agent.send_message(body="Hello")
+    page = open_app(at=sent["url"])
+    held = holding(page, "**/objects/**")
+    page.get_by_label("Files", exact=True).set_input_files(NOTES)
+    until(page, lambda: held)
+    reply_box(page).fill("No")
+    button(page, "Send").click()
+    expect(reply_box(page)).to_have_value("")
+    reply_box(page).fill("Nothing else")
+
+    button(page, "Take back").click()
+    held[0].continue_()
+
+    expect(reply_box(page)).to_have_value("No\n\nNothing else")
+    button(page, "Send").click()
+    until(page, lambda: "No\n\nNothing else" in bodies(person, sent))
+    assert len(person.posts(sent)) == 2
+
+
+def test_what_the_browser_has_no_room_to_store_says_that_it_needs_its_page(open_app, person, agent):
+    asked = agent.ask("Ship it?")
+    page = open_app(script="Storage.prototype.setItem = () => { throw new DOMException('Full', 'QuotaExceededError') }")
+    cut_off(page)
+
+    button(row(page, "Ship it?"), "Yes").click()
+
+    expect(unsent(page)).to_contain_text("Keep this page open")
+    page.context.unroute("**/posts")
+    until(page, lambda: chosen(person, asked) == [["Yes"]])

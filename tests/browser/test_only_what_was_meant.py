@@ -172,3 +172,52 @@ def test_a_number_reaches_the_field_of_a_question_without_options(open_app, pers
     page.keyboard.type("1Tally\n")
 
     assert until(page, lambda: person.posts(asked)[1:])[0]["answers"][0]["text"] == "Tally"
+
+
+def test_allow_asks_first_once_the_command_has_been_edited(open_app, person, agent):
+    asked = agent.ask_to(COMMAND)
+    page = open_app("phone", at=asked["url"])
+    tap(page, button(page.locator(".approval"), "Edit"))
+    page.get_by_label("Command", exact=True).fill("rm -rf build/tmp")
+    page.goto(f"{person.place.url}/app")
+
+    for place in (".row", ".posts"):
+        tap(page, button(page.locator(place), "Allow"))
+        expect(outcome(page)).to_contain_text("you have edited this command")
+    tap(page, button(page.locator(".approval"), "Edit"))
+    tap(page, button(page, "Discard my edit"))
+    assert chosen(person, asked) == [[]]
+
+    tap(page, button(page.locator(".posts"), "Allow"))
+    until(page, lambda: chosen(person, asked) == [["Allow"]])
+
+
+def test_comments_on_a_plan_that_was_asked_again_keep_a_row_and_a_batch_from_allowing_it(open_app, person, agent):
+    first = plan(agent, SMALL_PLAN)
+    comment = {"post_id": first["post_id"], "key": "q1", "quote": "Sand", "text": "Gently"}
+    person.save_draft(thread_id=first["thread_id"], comments=[comment])
+    agent.close_question(post_id=first["post_id"])
+    plan(agent, SMALL_PLAN, reply_to=first["post_id"]), agent.ask_to_run(subject="Other")
+    page = open_app()
+    expect(page.locator(".row[data-approval]")).to_have_count(2)
+    button(page, "Select threads").click()
+    for box in page.locator(".row [type=checkbox]").all():
+        box.check()
+
+    button(page, "Review approvals").click()
+
+    expect(page.locator("#review")).to_contain_text("does not go with a decision: “Gently”")
+    expect(button(page, "Allow 1")).to_be_visible()
+
+
+def test_words_that_were_sent_before_a_question_are_not_offered_as_its_answer(open_app, person, agent):
+    sent = agent.send_message(body="Hello")
+    page = open_app(at=sent["url"])
+    reply_box(page).fill("Go ahead")
+    button(page, "Send").click()
+    until(page, lambda: person.posts(sent)[1:])
+
+    agent.ask("Which name?", options=[], reply_to=sent["post_id"])
+
+    expect(card(page, "Which name?")).to_be_visible()
+    expect(button(page, "Send as the answer")).to_have_count(0)

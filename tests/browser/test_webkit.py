@@ -81,3 +81,13 @@ def test_a_diagram_is_drawn(page, agent):
 
     eventually(lambda: picture.get_property("naturalWidth") > 100)
     assert "Till" in picture.get_attribute("src")
+
+
+def test_an_answer_arrives_although_the_page_is_left_while_it_is_held(page, person, agent):
+    asked = agent.ask("Deploy now?", ["Ship it", "Wait"])
+
+    page.button("Ship it").click()
+    page.goto(f"{person.place.url}/app/settings")
+
+    assert reply_to(agent, asked)["answers"][0]["choices"] == ["Ship it"]
+    assert len(person.posts(asked)) == 2

@@ -92,6 +92,10 @@ class Agent:
             case "tire":
                 await self.permission(session_id, command, KINDS)
                 return schema.PromptResponse(stop_reason="max_tokens")
+            case "linger":
+                await self.permission(session_id, command, KINDS)
+                await self.cancelled.wait()
+                return schema.PromptResponse(stop_reason="cancelled")
             case "above":
                 said = str(Path("../above").write_text("By the agent\n"))
             case "form":

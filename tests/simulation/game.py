@@ -148,7 +148,7 @@ class Game:
                 (each.id, each.status) for each in expected
             ]
             counted = {same(each["name"]): each["threads"] for each in person.count_topics(view=view)["items"]}
-            assert counted == Counter(each.project for each in expected)
+            assert counted == Counter(each.project for each in expected), "The counts differ from the rows"
 
     def compare_with_rebuild(self):
         self.compare()

@@ -20,7 +20,7 @@ class NetworkBetween:
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         self.paths, self.sockets, self._requests_by_ping = [], [], []
         self.blocks_sockets = self.loses_nudges = self._is_cut = False
-        self._in_place = b""
+        self._in_place = self.uploads_get = self.cut_after = b""
         threading.Thread(target=self._accept, daemon=True).start()
 
     def __enter__(self):
@@ -87,6 +87,9 @@ class NetworkBetween:
         if self.blocks_sockets and b"upgrade: websocket" in sent.lower():
             return b""
         self.paths += [each.decode() for each in re.findall(rb"^(?:GET|POST) (/[^ ?]*)", sent)]
+        if self.uploads_get and sent.startswith(b"PUT "):
+            near.sendall(self.uploads_get)
+            return b""
         if self._is_cut:
             near.sendall(self._in_place)
             return b""
@@ -97,6 +100,9 @@ class NetworkBetween:
     def _carry_back(self, far, near):
         with suppress(OSError):
             while sent := far.recv(65536):
+                if self.cut_after and self.cut_after in sent:
+                    self._is_cut = True
+                    break
                 if not (self.loses_nudges and near in self.sockets):
                     near.sendall(sent)
                 if sent.startswith(b"HTTP/1.1 101"):

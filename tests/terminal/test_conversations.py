@@ -186,6 +186,15 @@ def test_a_worker_and_an_installation_each_have_an_agent_of_their_own(laptop, pe
     assert [(each["id"], each["name"]) for each in person.list_agents()["items"]] == [(workers["id"], "Night shift")]
 
 
+def test_another_machine_gets_an_agent_of_its_own_even_if_the_first_was_renamed(laptop, person):
+    laptop.work("--", "cat")
+    person.update_agent(agent_id=person.get_profile()["default_agent_id"], name="On the laptop")
+
+    laptop.work("--data", laptop.root / "another machine", "--", "cat")
+
+    assert sorted(each["agent"]["name"] for each in person.list_workers()["items"]) == ["On the laptop", "cat"]
+
+
 def test_disconnecting_spares_a_worker_that_shares_the_installations_agent(laptop, person):
     laptop.connect("claude")
     token = json.loads((laptop.home / ".claude/threadbox/connection.json").read_text())["token"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.acp_worker import asleep, command_of, ledger, pid_in, running, stop, work
+from tests.support.acp_worker import asleep, command_of, conversations, ledger, pid_in, running, stop, work
 from tests.support.actor import eventually
 from tests.support.network_between import TUNNEL_404
 from tests.support.times import shortened
@@ -209,3 +209,51 @@ def test_a_flood_of_output_is_bounded_and_none_of_it_is_left_on_disk(laptop, per
     assert sum(Path(each.path).stat().st_size for each in agent.open_files()) < 100_000
     person.reply(thread, "Your pid")
     assert pid_in(laptop.outcome(thread, 2)) == agent.pid
+
+
+@pytest.mark.parametrize("status", [b"413", b"403"])
+def test_a_diff_that_cannot_be_uploaded_holds_no_words_back_and_shows_in_the_next(laptop, person, network, status):
+    work(laptop, through=network)
+    network.uploads_get = TUNNEL_404.replace(b"404", status)
+
+    first = laptop.outcome(thread := laptop.give("Please write"))
+
+    assert (first["body"].startswith("Got 13"), "could not be attached" in first["body"]) == (True, True)
+    network.uploads_get = b""
+    person.reply(thread, "Again")
+    [diff] = laptop.outcome(thread, 2)["attachments"]
+    assert "+By the agent" in person.get_file(file_id=diff["file_id"])["text"]
+
+
+def test_a_claim_whose_answer_was_lost_starts_nothing_after_cancel(laptop, person, network):
+    laptop.work("--", "sh", "-c", "tail -n 1 | tee -a runs", through=network)
+    network.cut_after = b'"lease_until"'
+    thread = laptop.give("Cancelled")
+    eventually(lambda: network.count("/claim") > 1)
+
+    with network.failing():
+        network.cut_after = b""
+        person.cancel_work(thread_id=thread["thread_id"])
+
+    laptop.outcome(laptop.give("Wanted"))
+    assert (laptop.repository / "runs").read_text() == "Wanted\n"
+
+
+def test_a_reason_starts_no_turn_after_cancel(laptop, person):
+    worker = work(laptop)
+    person.answer(asked := laptop.request_in(thread := laptop.give("Ask and linger")), text="Now write")
+    eventually(lambda: person.question(asked)["received"])
+
+    person.cancel_work(thread_id=thread["thread_id"])
+
+    eventually(lambda: not running(worker, "acp_agent"))
+    assert [len(each) for each in conversations(laptop)] == [1]
+
+
+def test_a_plain_command_works_where_no_data_folder_can_be_made(laptop, person, agent):
+    laptop.write(".threadbox", "A file in the folder's place")
+    laptop.person = agent
+    laptop.work("--", "echo", "Done")
+    laptop.person = person
+
+    assert laptop.outcome(person.assign(agent))["body"] == "Done"

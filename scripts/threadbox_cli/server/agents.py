@@ -11,7 +11,7 @@ import click
 from threadbox.common import ids, limits, names, text
 from threadbox_cli.machine.notes import Note, digest
 from threadbox_cli.server import api
-from threadbox_cli.server.client import Client, Refused, data_folder
+from threadbox_cli.server.client import BRIEFLY, Client, Refused, data_folder
 from threadbox_host.data_folder import DataFolder
 from threadbox_host.whole_files import write_privately
 
@@ -50,9 +50,17 @@ def acting_as_worker(client: Client, program: str, data: Path | None) -> Client:
         if (agent_id := kept.read()) not in [each["id"] for each in agents]:
             # A folder from before ids were kept has only the token of the agent that its worker found by name.
             earlier = [each for each in _called(agents, program) if folder.agent_token(each).exists() and not agent_id]
-            agent_id = earlier[0] if earlier else _make_agent(client, unused_name(agents, program, "worker"))
+            agent_id = earlier[0] if earlier else _new_workers_agent(client, agents, program, folder)
             kept.write(agent_id, durable=True)
     return _with_token(client, agent_id, folder)
+
+
+def _new_workers_agent(person: Client, agents: list[api.AgentView], program: str, folder: DataFolder) -> str:
+    """Making one can find an agent that has been renamed. That is this worker's only if its token is here."""
+    agent_id = _make_agent(person, name := unused_name(agents, program, "worker"))
+    if agent_id in [each["id"] for each in agents] and not folder.agent_token(agent_id).exists():
+        return person.call(api.create_agent(name=name).with_id(), BRIEFLY)["agent"]["id"]
+    return agent_id
 
 
 def unused_name(agents: list[api.AgentView], name: str, role: str) -> str:

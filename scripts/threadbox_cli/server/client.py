@@ -1,6 +1,5 @@
 """Talking to a Threadbox over HTTP."""
 
-import json
 import math
 import os
 import time
@@ -30,9 +29,9 @@ P = TypeVar("P", bound=Paged)
 
 
 class Refused(click.ClickException):
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: str, message: str, field: str | None = None) -> None:
         super().__init__(f"{code}: {message}")
-        self.code = code
+        self.code, self.field = code, field
 
 
 class Unreachable(click.ClickException):
@@ -156,7 +155,8 @@ class Client:
                 )
             ) as response:
                 if response.status_code == 413:
-                    raise Refused("quota_exceeded", json.loads(response.read())["error"]["message"])
+                    response.read()
+                    self.result_of(response)
                 if not response.is_success:
                     raise Unreachable(f"The bucket answered {response.status_code}.")
                 yield response
@@ -179,7 +179,7 @@ class Client:
                 return response.json()
             error = response.json()["error"]
             code, message = error["code"], error["message"]
-            raise Unreachable(message) if status >= 500 or status == 429 else Refused(code, message)
+            raise Unreachable(message) if status >= 500 or status == 429 else Refused(code, message, error.get("field"))
         if status == 413:
             raise Refused("too_large", f"What stands before Threadbox at {self.url} takes no request so large.")
         if status >= 500:

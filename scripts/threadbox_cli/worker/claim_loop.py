@@ -99,7 +99,11 @@ class _ClaimLoop:
     async def _claim(self, thread_id: str) -> api.RoundView | None:
         claim = api.claim_work(thread_id=thread_id, lease_seconds=self._options.lease_seconds).with_id()
         try:
-            return (await self._agent.call(claim, FOR_EVER))["round"]
+            claimed = await self._agent.call(claim, FOR_EVER)
+            if claimed["round"] and claimed["replayed"]:
+                # It may have been cancelled since the first answer was lost.
+                await self._agent.call(api.extend_work(round_id=claimed["round"]["round_id"]), FOR_EVER)
+            return claimed["round"]
         except Refused as refusal:
             if refusal.code == "unauthenticated":
                 raise

@@ -93,7 +93,7 @@ class _ConversationRound:
             if before := self._thread.facts.snapshot:
                 self._round.amend(reply.with_diff(await git.changes_since(self._place, before)))
         except (git.GitFailed, OSError) as error:
-            self._round.amend(reply.with_note(f"Its changes could not be attached: {error}"))
+            self._round.amend(reply.without_diff(str(error)))
         await self._progress.close()
 
     def _told(self) -> Json:

@@ -10,7 +10,7 @@ from threadbox_cli.machine.log import say
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.server import api, post_text
 from threadbox_cli.server.async_client import AsyncClient
-from threadbox_cli.server.client import FOR_EVER, Refused
+from threadbox_cli.server.client import BRIEFLY, FOR_EVER, Refused, Unreachable
 from threadbox_cli.worker.thread_folder import ThreadFolder
 
 TOO_LATE = "This was finished after its round had ended, so the same work may also be done by another."
@@ -27,8 +27,11 @@ class Reply:
     facts: Json = field(default_factory=dict)
     """What holds of the conversation once this has been posted."""
 
-    def with_note(self, note: str) -> Self:
-        return replace(self, body=f"{self.body}\n\n*{note}*".lstrip("\n"))
+    def without_diff(self, why: str) -> Self:
+        """Its changes then show in the next one."""
+        body = f"{self.body}\n\n*Its changes could not be attached: {why}*".lstrip("\n")
+        facts = {name: value for name, value in self.facts.items() if name != "snapshot"}
+        return replace(self, body=body, diff="", file_ids=[], facts=facts)
 
     def with_diff(self, diff: bytes) -> Self:
         return replace(self, diff=b64encode(diff).decode(), facts=self.facts | {"snapshot": None})
@@ -68,13 +71,22 @@ class Delivery:
 
     async def _with_diff_uploaded(self, reply: Reply) -> Reply:
         upload, diff = api.create_upload(name="changes.diff", media_type="text/x-diff").with_id(), b64decode(reply.diff)
+        while True:
+            try:
+                created = await self._agent.on_disk(lambda client: client.create_file(upload, diff), BRIEFLY)
+                return replace(reply, diff="", file_ids=[created["file_id"]])
+            except (Refused, Unreachable) as error:
+                # A server that is away is waited for. A bucket that fails alone must not hold the words back.
+                if isinstance(error, Refused) or await self._was_there():
+                    return reply.without_diff(error.message)
+
+    async def _was_there(self) -> bool:
+        """Returns once the server is."""
         try:
-            created = await self._agent.on_disk(lambda client: client.create_file(upload, diff), FOR_EVER)
-        except Refused as refusal:
-            if refusal.code == "unauthenticated":
-                raise
-            return replace(reply, diff="").with_note(f"Its changes could not be attached: {refusal.message}")
-        return replace(reply, diff="", file_ids=[created["file_id"]])
+            return bool(await self._agent.call(api.get_profile()))
+        except Unreachable:
+            await self._agent.call(api.get_profile(), FOR_EVER)
+            return False
 
     async def _finish(self, reply: Reply) -> Json:
         *earlier, last = parts = post_text.parts(reply.body) or [""]
@@ -91,6 +103,10 @@ class Delivery:
         try:
             finished = await self._agent.call(finish, FOR_EVER)
         except Refused as refusal:
+            if reply.file_ids and refusal.field and refusal.field.startswith("attachment_ids"):
+                # An upload that has waited for days is cleared away.
+                self.keep(plainer := reply.without_diff(refusal.message))
+                return await self._finish(plainer)
             if refusal.code != "round_over":
                 raise
             await self._post_late(reply, last)

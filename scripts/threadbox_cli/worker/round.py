@@ -85,7 +85,9 @@ class Round:
             async with background() as self.tasks:
                 self._socket = Socket(self.agent, api.open_socket(thread_ids=[self.thread.thread_id]), self.tasks)
                 self.tasks.start_soon(self._hold)
-                self.thread.change(round_id=self.id)
+                # A plain command needs no folder, and so works where none can be written.
+                with suppress(OSError):
+                    self.thread.change(round_id=self.id)
                 await work(self)
         except Refused as refusal:
             self._refusal = refusal

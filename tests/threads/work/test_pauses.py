@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.actor import refused
 from tests.support.times import later
-from threadbox.model.activity import START
+from threadbox.model.activity import START, Position
 from threadbox.threads.waits.cursor import Cursor
 
 COMMAND = {"kind": "command", "tool": "Bash", "input": {"command": "ls"}}
@@ -140,3 +140,16 @@ def test_queued_work_is_offered_after_the_clock_has_gone_back(person, agent):
     with later(hours=-1):
         assert [each["thread_id"] for each in agent.list_work()["items"]] == [task["thread_id"]]
         assert agent.claim()["thread"]["thread_id"] == task["thread_id"]
+
+
+def test_input_that_a_wait_takes_late_leaves_no_failure_behind(box, person, agent):
+    task = person.assign(agent, "Never mind")
+    person.cancel_work(thread_id=task["thread_id"])
+    person.reply(task, "This instead")
+
+    with later(minutes=3):
+        box.run_schedule()
+        cursor = str(Cursor(task["thread_id"], Position(1, 1)))
+        assert agent.wait_for_reply(cursor=cursor, timeout_seconds=0)["reply"]["body"] == "This instead"
+
+        assert stopped_work(person) == [("quiet", None)]

@@ -55,3 +55,11 @@ def test_where_the_input_is_after(steps, queued, in_the_round):
         queued,
         in_the_round,
     )
+
+
+def test_a_round_that_has_only_a_handover_is_cut_off_like_any_other():
+    handed = queue_rules.handed_over(STEPS["input"](STEPS["keep"](Work())), post().seq, None, NOW)
+
+    work = STEPS["lapse"](queue_rules.claimed(handed, [post()], 99, 60, NOW))
+
+    assert (work.queued, queue_rules.stoppage(work)) == (None, "cut_off")

@@ -21,7 +21,9 @@ export class Draft {
   }
 
   get content() {
-    return { ...this.start, ...kept(this.name) };
+    const stored = kept(this.name);
+    // A form's words were once stored bare.
+    return { ...this.start, ...(typeof stored === "string" ? { body: stored } : stored) };
   }
 
   get isUntouched() {
@@ -56,7 +58,7 @@ export class Draft {
     const together = merge(BLANK, { ...now, body: "" }, { body: "", answers, comments });
     this.change({
       ...more,
-      body: joined(...[body, together.other].filter((words) => !now.body.includes(words.trim())), now.body),
+      body: joined(...[body, together.other].filter((words) => !`\n\n${now.body.trim()}\n\n`.includes(`\n\n${words.trim()}\n\n`)), now.body),
       answers: together.answers,
       comments: together.comments,
       mentions: union(mentions, now.mentions, ({ id }) => id),

@@ -28,7 +28,9 @@ function isEmpty(thread, content) {
 function offerAsTheAnswer(thread, content) {
   const cards = all(".posts .question:enabled:not(.approval, [data-answered], :has(.option))", thread).filter((card) => !answerTo(card, content));
   const card = cards.find((each) => each.matches(".target")) ?? (cards.length === 1 ? cards[0] : undefined);
-  const text = content.body.trim() || lastSent.get(thread);
+  // Words that were sent before a question was asked were not meant for it.
+  const sent = lastSent.get(thread);
+  const text = content.body.trim() || (sent?.openThen.includes(card?.dataset.post) && sent.text);
   if (!card || !text || waitingReplies(thread.dataset.thread).length) return undefined;
   const answer = { post_id: card.dataset.post, key: card.dataset.key, choices: [], text };
   const sendIt = () => {
@@ -83,7 +85,8 @@ async function send(thread, more = {}) {
   const draft = draftOf(thread);
   const { content } = draft;
   if (isEmpty(thread, content)) return;
-  lastSent.set(thread, content.answers.length ? undefined : content.body.trim());
+  const openThen = all(".posts .question:enabled", thread).map(({ dataset }) => dataset.post);
+  lastSent.set(thread, content.answers.length ? undefined : { text: content.body.trim(), openThen });
   sendReply(thread, draft, more);
   part("state", thread).textContent = "";
   goToOwnReply(thread);

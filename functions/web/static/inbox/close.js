@@ -111,7 +111,7 @@ async function undo(last) {
 async function restore(button) {
   const [id] = targets(button);
   await changeOpenThread("restore");
-  if (isAsking(id)) report(`Restored. ${AGENT_HAS_GONE}`);
+  if (isAsking(id)) report("Restored. An agent that was waiting here may have gone when it was closed.");
 }
 
 define({ close, restore });

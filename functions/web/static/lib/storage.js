@@ -20,7 +20,11 @@ export function keep(name, value) {
 export function forget(name) {
   overflow.delete(name);
   localStorage.removeItem(prefix + name);
+  // That may have made room.
+  for (const [other, value] of [...overflow]) keep(other, JSON.parse(value));
 }
+
+export const isOnlyInThisPage = (name) => overflow.has(name);
 
 export function namesUnder(folder) {
   const stored = Object.keys(localStorage).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));

@@ -4,9 +4,11 @@ import { define } from "../lib/actions.js";
 import { showRendered } from "../lib/dialogs.js";
 import { all, counted, one, part, when } from "../lib/dom.js";
 import { replyDraft } from "../drafts/draft.js";
+import { joined } from "../drafts/merge-drafts.js";
 import { heardFromServer } from "../drafts/other-devices.js";
 import { stopSelecting, targets } from "../inbox/selection.js";
 import { decide, isDecided, isOn } from "./decisions.js";
+import { hasEditedCommand } from "./edit-command.js";
 import { readPicks, showPick } from "./picks.js";
 import { isSteady } from "./steady-buttons.js";
 
@@ -29,9 +31,20 @@ function showCounts(dialog) {
   button.disabled = !counts.length;
 }
 
-function showWords(approval, { body, comments }) {
-  const { length } = comments.filter(isOn(approval.dataset));
-  const notes = [length && `Deny takes your ${counted(length, "comment")} along.`, body.trim() && `Your unsent reply in this thread does not go with a decision: “${body.trim()}”`];
+// What the person has written in its thread that no decision here would carry. It may be a condition.
+function wordsLeftOut(approval, { body, answers, comments }) {
+  const shown = all(".approval", approval.closest("dialog"));
+  const elsewhere = [...answers, ...comments].filter((each) => !shown.some((other) => isOn(other.dataset)(each)));
+  return joined(body, ...elsewhere.map(({ text }) => text)).trim();
+}
+
+function showWords(approval, content) {
+  const [{ length }, leftOut] = [content.comments.filter(isOn(approval.dataset)), wordsLeftOut(approval, content)];
+  const notes = [
+    length && `Deny takes your ${counted(length, "comment")} along.`,
+    leftOut && `Your unsent reply in this thread does not go with a decision: “${leftOut}”`,
+    hasEditedCommand(approval) && "You have edited this command in its thread. Allow here runs it as it was asked.",
+  ];
   part("words", approval).textContent = notes.filter(Boolean).join(" ");
 }
 
@@ -40,9 +53,9 @@ function takeUp(approval) {
   const { thread } = approval.dataset;
   heardFromServer(thread, JSON.parse(approval.dataset.draft));
   const draft = replyDraft(thread);
-  const { body, answers, comments } = draft.content;
+  const { answers, comments } = draft.content;
   if (isDecided(approval.dataset)) approval.inert = true;
-  if (approval.inert || body.trim()) choose(approval, "Skip");
+  if (approval.inert || wordsLeftOut(approval, draft.content) || hasEditedCommand(approval)) choose(approval, "Skip");
   else if ([...answers, ...comments].some(isOn(approval.dataset))) choose(approval, "Deny");
   draft.watch(approval, () => {
     showPick(approval, draft.content);

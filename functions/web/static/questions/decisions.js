@@ -4,7 +4,7 @@ import { all, counted, quoted, when } from "../lib/dom.js";
 import { report } from "../lib/outcome.js";
 import { offerUndo } from "../lib/undo.js";
 import { replyDraft } from "../drafts/draft.js";
-import { reportTakenBack } from "../sending/marks.js";
+import { doubtAbout, reportTakenBack } from "../sending/marks.js";
 import { accept, entries, isSameQuestion, takeBack } from "../sending/outbox.js";
 
 // Tests choose their own.
@@ -63,7 +63,7 @@ function undo(held, onUndo) {
   if (!undone.length) return report(`Too late to undo: ${named}.`);
   onUndo?.();
   if (held.length === 1) return reportTakenBack(undone[0], "Undone");
-  return report(undone.length < held.length ? `Undone: ${undone.length} of ${named}. The others have been sent.` : `Undone: ${named}.`);
+  return report((undone.length < held.length ? `Undone: ${undone.length} of ${named}. The others have been sent.` : `Undone: ${named}.`) + doubtAbout(...undone));
 }
 
 function summary(held) {

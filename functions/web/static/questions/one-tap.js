@@ -7,6 +7,7 @@ import { focusCurrent, markCurrent } from "../inbox/rows.js";
 import { open, openThread } from "../thread/thread.js";
 import { replyDraft } from "../drafts/draft.js";
 import { decide } from "./decisions.js";
+import { hasEditedCommand } from "./edit-command.js";
 import { isSteady } from "./steady-buttons.js";
 import { goToNextQuestion } from "./target.js";
 
@@ -22,6 +23,12 @@ async function answerWith(button, { byKey = false } = {}) {
   if (row && ("hasDraft" in place.dataset || hasWords(thread))) {
     await open(`/app/post/${place.dataset.post}`);
     report("Not answered yet, since you have unsent words in this thread. Answer here, with them or without.");
+    return;
+  }
+  if (button.matches("[data-allows]") && hasEditedCommand(place)) {
+    button.closest("dialog")?.close();
+    if (!button.closest(".posts")) await open(`/app/post/${place.dataset.post}`);
+    report("Not allowed yet, since you have edited this command. Choose Edit, and allow your version or discard it.");
     return;
   }
   // While a thread is open, the cursor marks its row.

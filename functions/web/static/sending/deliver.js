@@ -15,11 +15,12 @@ async function requireFreshAllows({ at, questions }) {
   }
 }
 
-export async function deliver(entry) {
+export async function deliver(entry, isStillWanted) {
   const { id, path, body, context, words } = entry;
   await requireFreshAllows(entry);
   const more = { request_id: id };
   if (words?.attachments) more.attachment_ids = await Promise.all(words.attachments.map(uploaded));
   if (context) more.context_id = (await post("/api/contexts", context)).context.context_id;
+  if (!isStillWanted()) throw new Refusal({ code: "taken_back", message: "It was taken back." });
   return post(path, { ...body, ...more }, { outlivesThePage: true });
 }

@@ -3,7 +3,7 @@
 import { define } from "../lib/actions.js";
 import { all, make, one, when } from "../lib/dom.js";
 import { report } from "../lib/outcome.js";
-import { drop, entries, isLate, isSameQuestion, takeBack } from "./outbox.js";
+import { drop, entries, isLate, isSameQuestion, needsThisPage, takeBack } from "./outbox.js";
 
 const bar = one("#unsent");
 const stateOf = (entry) => (entry.refusal ? "Not sent" : "Not sent yet");
@@ -17,7 +17,8 @@ function control(tag, label, action, properties) {
 function line(entry) {
   const { id, thread, questions, named, refusal } = entry;
   const href = questions.length ? `/app/post/${questions[0].post}` : thread && `/app/threads/${thread}`;
-  const words = make("p", {}, make("strong", {}, `${stateOf(entry)}: `), make("bdi", {}, named), `. ${refusal ?? "This browser keeps trying until Threadbox confirms it."}`);
+  const trying = needsThisPage(entry) ? "Keep this page open: the browser has no room to store it." : "This browser keeps trying until Threadbox confirms it.";
+  const words = make("p", {}, make("strong", {}, `${stateOf(entry)}: `), make("bdi", {}, named), `. ${refusal ?? trying}`);
   const controls = refusal
     ? [href ? control("a", "Open", "open", { href }) : "", control("button", "OK", "forget-unsent", { value: id })]
     : [control("button", "Take back", "take-back", { value: id })];
@@ -42,10 +43,8 @@ function show() {
 }
 
 // Says what came of taking an entry back.
-export function reportTakenBack(entry, verb) {
-  const doubt = entry.tried && !entry.refusal ? " If an earlier try did get through, the thread will show it." : "";
-  report(`${verb}: ${entry.named}.${doubt}`);
-}
+export const doubtAbout = (...taken) => (taken.some(({ tried, refusal }) => tried && !refusal) ? " If an earlier try did get through, the thread will show it." : "");
+export const reportTakenBack = (entry, verb) => report(`${verb}: ${entry.named}.${doubtAbout(entry)}`);
 
 define({
   "forget-unsent": (button) => drop(button.value),

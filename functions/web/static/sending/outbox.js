@@ -7,7 +7,7 @@
 import { newRequestId } from "../lib/api.js";
 import { announce, when } from "../lib/dom.js";
 import { complain } from "../lib/outcome.js";
-import { forget, keep, kept, namesUnder, thisTab } from "../lib/storage.js";
+import { forget, isOnlyInThisPage, keep, kept, namesUnder, thisTab } from "../lib/storage.js";
 import { Draft } from "../drafts/draft.js";
 import { deliver } from "./deliver.js";
 
@@ -25,6 +25,7 @@ let timer;
 
 const nameOf = (id) => `outbox/${id}`;
 export const entryOf = (id) => kept(nameOf(id));
+export const needsThisPage = ({ id }) => isOnlyInThisPage(nameOf(id));
 export const entries = () => namesUnder("outbox").map(kept).filter(Boolean).sort((first, second) => first.at - second.at);
 const waiting = () => entries().filter((entry) => !entry.refusal);
 export const waitingReplies = (thread) => waiting().filter((entry) => entry.kind === "reply" && entry.thread === thread);
@@ -86,7 +87,7 @@ function refuse(entry, error) {
 async function tryOnce(entry) {
   if (!entry.tried) update(entry.id, { tried: true });
   try {
-    const result = await deliver(entry);
+    const result = await deliver(entry, () => Boolean(entryOf(entry.id)));
     forget(nameOf(entry.id));
     if (takenBack.has(entry.id)) complain(`Too late to take back: ${entry.named} has arrived.`);
     announce("arrived", { entry, result });
@@ -146,10 +147,14 @@ document.addEventListener("visibilitychange", () => {
   if (document.hidden) hurry(isOwn);
   flush();
 });
-// There is no time left to wait for one answer before the next request.
+// There is no time left to wait for one answer before the next request. Nothing overtakes what cannot go now.
 addEventListener("pagehide", () => {
   hurry(isOwn);
-  for (const { id } of waiting().filter(isOwn)) attempt(id);
+  const heldUp = new Set();
+  for (const { id, thread, words } of waiting().filter(isOwn)) {
+    if (!heldUp.has(thread)) attempt(id);
+    if (thread && (failures.has(id) || words?.attachments?.length)) heldUp.add(thread);
+  }
 });
 addEventListener("pageshow", flush);
 when("kept-elsewhere", (name) => name.startsWith("outbox/") && flush());

@@ -144,6 +144,7 @@ class _Conversation:
             self._is_in_a_turn = False
 
     async def interrupt(self) -> None:
+        self._is_in_a_turn = False
         with suppress(ConnectionError):
             await self._agent.cancel(self._id)
 
@@ -157,7 +158,7 @@ class _Conversation:
             ending = (await self._agent.prompt(session_id=self._id, prompt=blocks)).stop_reason
             if ending in _CUT_SHORT:
                 raise Failure(f"{NAME} stopped early. {_CUT_SHORT[ending]}\n\n{self._words}".strip())
-            if not self._reasons:
+            if not (self._reasons and self._is_in_a_turn):
                 return self._words
             # A refused permission has no room for a reason, so that follows as a message.
             blocks = [schema.TextContentBlock(type="text", text="\n\n".join(self._reasons))]

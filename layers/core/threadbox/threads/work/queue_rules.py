@@ -50,7 +50,7 @@ def unfinished_round(work: Work) -> Round | None:
 def stoppage(work: Work) -> Stoppage | None:
     if work.stopped_since is None:
         return None
-    return "failed" if work.queued is None else "cut_off" if work.cut_off_at else "no_worker"
+    return "cut_off" if work.cut_off_at else "no_worker" if work.queued else "failed"
 
 
 def after_editing(work: Work, post: Post) -> Work:
@@ -76,13 +76,14 @@ def with_input(work: Work, post: Post) -> Work:
     one = Inputs(first_seq=post.seq, count=1, since=post.created_at)
     if work.queued:
         return _with(work, queued=_joined(work.queued, one), cancelled=False)
-    return _with(work, queued=one, cancelled=False, stopped_since=None)
+    return _with(work, queued=one, cancelled=False, stopped_since=work.cut_off_at)
 
 
 def without_one_input(work: Work) -> Work:
     assert work.queued
-    left = work.queued.count - 1
-    return _with(work, queued=work.queued.model_copy(update={"count": left}) if left else None)
+    if left := work.queued.count - 1:
+        return _with(work, queued=work.queued.model_copy(update={"count": left}))
+    return _with(work, queued=None, stopped_since=None)
 
 
 def after_taking(work: Work, post: Post) -> Work:
@@ -266,9 +267,9 @@ def _joined(earlier: Inputs, later: Inputs) -> Inputs:
 def _with(work: Work, **changes: Any) -> Work:
     """What is said of waiting input ends with that input's wait."""
     work = work.model_copy(update=changes)
-    if work.round or not work.queued:
+    if work.round or not (work.queued or work.handovers):
         work.cut_off_at = None
-    if work.round or not (work.queued or work.failed):
+    if work.round or not (work.queued or work.failed or work.cut_off_at):
         work.stopped_since = None
     return work
 
