@@ -6,6 +6,7 @@ import time
 from contextlib import contextmanager
 
 import httpx2
+import psutil
 import pytest
 
 from tests.support.actor import eventually
@@ -133,9 +134,11 @@ def test_45_open_waits_hold_up_no_other_call(laptop, person, agent, network):
     with local_mcp(laptop, agent, url=network.url) as mcp:
         waits = [mcp.start("wait_for_reply", thread_id=sent["thread_id"]) for _ in range(45)]
 
-        # A wait that held a thread would keep the last five from starting for 20 seconds.
-        eventually(lambda: len(network.sockets) == 45, seconds=18)
+        eventually(lambda: len(network.sockets) == 45, 60)
 
+        # Other calls would queue behind waits that each held one of the pool's 40 threads.
+        [process] = [each for each in psutil.Process().children() if "mcp" in each.cmdline()]
+        assert process.num_threads() < 40
         assert (mcp.call("get_profile")["name"], any(each.done() for each in waits)) == ("Codex", False)
         person.answer(sent, "Yes")
         assert {outcome(each)["status"] for each in waits} == {"replied"}
