@@ -1,42 +1,44 @@
 """The threadbox command and its subcommands."""
 
+from importlib import import_module
+from typing import cast
+
 import click
 
 from threadbox import __version__
-from threadbox_cli.commands.ask import ask
-from threadbox_cli.commands.connect import connect, disconnect
-from threadbox_cli.commands.doctor import doctor
-from threadbox_cli.commands.export import export
-from threadbox_cli.commands.hand_over import hand_over
-from threadbox_cli.commands.hook import hook
-from threadbox_cli.commands.import_ import import_
-from threadbox_cli.commands.link import link
-from threadbox_cli.commands.mcp import mcp
-from threadbox_cli.commands.send import send
-from threadbox_cli.commands.serve import serve
-from threadbox_cli.commands.service import service
-from threadbox_cli.commands.work import work
+
+_COMMANDS = {
+    "ask": "ask.ask",
+    "connect": "connect.connect",
+    "disconnect": "connect.disconnect",
+    "doctor": "doctor.doctor",
+    "export": "export.export",
+    "hand-over": "hand_over.hand_over",
+    "hook": "hook.hook",
+    "import": "import_.import_",
+    "link": "link.link",
+    "mcp": "mcp.mcp",
+    "send": "send.send",
+    "serve": "serve.serve",
+    "service": "service.service",
+    "work": "work.work",
+}
 
 
-@click.group(
-    commands=[
-        serve,
-        link,
-        connect,
-        disconnect,
-        doctor,
-        service,
-        send,
-        ask,
-        work,
-        hand_over,
-        mcp,
-        hook,
-        export,
-        import_,
-    ],
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+class _ImportedOnUse(click.Group):
+    """So that no command waits for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, name = _COMMANDS[cmd_name].split(".")
+        return cast(click.Command, getattr(import_module(f"threadbox_cli.commands.{module}"), name))
+
+
+@click.group(cls=_ImportedOnUse, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def main() -> None:
     """One inbox for you and all your AI agents.

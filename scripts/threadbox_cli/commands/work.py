@@ -4,7 +4,7 @@ import shutil
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,12 +12,14 @@ from threadbox.common import limits
 from threadbox_cli.clients import registry
 from threadbox_cli.commands.shared import command_line, data_option, interrupt_on_signals
 from threadbox_cli.machine.log import say
+from threadbox_cli.machine.tasks import run_until_stopped
 from threadbox_cli.server import api
 from threadbox_cli.server.agents import acting_as, acting_as_worker
+from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER, Client, data_folder, persistently
-
-if TYPE_CHECKING:
-    from threadbox_cli.worker.options import Options
+from threadbox_cli.worker import claim_loop
+from threadbox_cli.worker.folders import named
+from threadbox_cli.worker.options import Options
 
 DEFAULT_JOBS = 3
 _OWN_PROGRAMS = [each for each in registry.having("driver") if each != registry.ANY_AGENT]
@@ -62,11 +64,6 @@ def work(name: str | None, data: Path | None, **given: Any) -> None:
       threadbox work --acp -- gemini --acp
       threadbox work -- llm
     """
-    # Imported here, so that the quick commands do not wait for it.
-    from threadbox_cli.machine.tasks import run_until_stopped
-    from threadbox_cli.server.async_client import AsyncClient
-    from threadbox_cli.worker import claim_loop
-
     options = checked(data=data, **given)
     interrupt_on_signals()
     with suppress(KeyboardInterrupt):
@@ -86,10 +83,7 @@ def checked(
     worktree: bool,
     lease_seconds: int,
     data: Path | None,
-) -> "Options":
-    from threadbox_cli.worker.folders import named
-    from threadbox_cli.worker.options import Options
-
+) -> Options:
     if client_name and acp:
         raise click.UsageError("Give --with or --acp, not both.")
     if not (client_name or command):
@@ -111,7 +105,7 @@ def checked(
     return Options(driver, command, served, jobs or DEFAULT_JOBS, worktree, lease_seconds, data_folder(data), pasted)
 
 
-def sign_on(options: "Options", name: str | None, data: Path | None) -> tuple[Client, api.ProfileView]:
+def sign_on(options: Options, name: str | None, data: Path | None) -> tuple[Client, api.ProfileView]:
     client, driver = Client.configured(data), options.driver
     program = driver.name if driver and driver.program else Path(options.command[0]).name
     agent = acting_as(client, name, data) if name else acting_as_worker(client, program, data)
