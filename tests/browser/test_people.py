@@ -21,6 +21,8 @@ def test_a_link_is_remembered_across_a_mistyped_code_and_another_tab(browser, pe
             button(page, "Sign in").click()
         expect(page.locator("#thread-title")).to_have_text("Meant for you")
 
+        # An open page would reload itself on finding that it is signed out.
+        page.goto("about:blank")
         context.clear_cookies()
         page.goto(sent["url"])
         other = context.new_page()

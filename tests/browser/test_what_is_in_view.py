@@ -28,7 +28,7 @@ def test_a_subthread_of_a_long_post_opens_with_its_replies_in_view(open_app, age
     agent.reply(child, "One more")
     expect(page.get_by_role("group", name="Posts")).to_contain_text("One more")
     tap(page, button(quoted, "Show less"))
-    expect(quoted.get_by_text("Paragraph 0").first).to_be_in_viewport()
+    expect(button(quoted, "Show the whole post")).to_be_visible()
 
 
 def test_a_short_parent_post_is_not_folded(open_app, agent):

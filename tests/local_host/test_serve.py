@@ -85,8 +85,9 @@ def test_link_prints_a_working_link_last(running):
 def test_connect_makes_an_agent_and_prints_each_clients_configuration(running):
     printed = {client: running.run("connect", client).stdout for client in ("claude", "codex", "cursor")}
 
-    codex = tomllib.loads(printed["codex"][printed["codex"].index("[mcp") :])["mcp_servers"]["threadbox"]
-    cursor = json.loads(printed["cursor"][printed["cursor"].index("{") :])["mcpServers"]["threadbox"]
+    tools_alone = {client: text.split("\n\n")[2] for client, text in printed.items()}
+    codex = tomllib.loads(tools_alone["codex"])["mcp_servers"]["threadbox"]
+    cursor = json.loads(tools_alone["cursor"])["mcpServers"]["threadbox"]
     assert codex["url"] == cursor["url"] == f"{running.url}/mcp"
     assert "claude mcp add --transport http" in printed["claude"]
     tokens = [re.search(r"Bearer ([\w.]+)", text)[1] for text in printed.values()]

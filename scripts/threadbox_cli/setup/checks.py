@@ -46,6 +46,7 @@ def checks(data: Path | None, command_line: CommandLine) -> Iterator[Check]:
             yield f"{name} version", partial(_version, key, setup.tested_version)
         if setup.check_hooks:
             yield f"{name} hooks", partial(_hooks, setup, setup.check_hooks)
+        if outbox.refused(connection) or outbox.unsent(connection):
             yield f"{name} messages", partial(_messages, connection)
 
 
@@ -132,5 +133,4 @@ def _messages(connection: Connection) -> str:
         cause = (Note(refused[-1]).read() or {}).get("refusal", "")
         where = f"Read them in {connection.outbox}, and then delete the files whose names start with refused."
         raise Failure(f"Threadbox refused {len(refused)} of them. {where} {cause}".strip())
-    waiting = len(outbox.unsent(connection))
-    return f"{waiting} wait in {connection.outbox}, and go with the next." if waiting else "All have been posted."
+    return f"{len(outbox.unsent(connection))} wait in {connection.outbox}, and go with the next."
