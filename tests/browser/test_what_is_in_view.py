@@ -27,8 +27,9 @@ def test_a_subthread_of_a_long_post_opens_with_its_replies_in_view(open_app, age
     tap(page, button(quoted, "Show the whole post"))
     agent.reply(child, "One more")
     expect(page.get_by_role("group", name="Posts")).to_contain_text("One more")
-    tap(page, button(quoted, "Show less"))
-    expect(button(quoted, "Show the whole post")).to_be_visible()
+    # A second tap this soon would be half of a double tap, which the app ignores.
+    button(quoted, "Show less").click()
+    expect(quoted.get_by_text("Paragraph 0").first).to_be_in_viewport()
 
 
 def test_a_short_parent_post_is_not_folded(open_app, agent):
