@@ -70,6 +70,8 @@ def test_an_answer_given_while_the_server_is_away_is_marked_and_sent_by_another_
         asked = server.person.new_agent("Ada").ask("Ship it?")
         page = with_service_worker(open_app("phone", link=server.link, service_workers="allow"))
         server.kill()
+        # This bar moves the rows, and a tap on a button that has just moved is ignored.
+        expect(page.locator("#offline")).to_be_visible()
 
         tap(page, button(page, "Yes"))
 

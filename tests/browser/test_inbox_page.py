@@ -318,13 +318,14 @@ def test_an_arrival_does_not_scroll_the_list_back_to_the_open_row(open_app, agen
     page = open_app()
     open_thread(page, "Question 0?")
     page.mouse.move(0, 0)
-    page.locator("#rows").evaluate("it => it.scrollTop = 600")
+    # Found and used in one step, since every arrival replaces the list.
+    page.evaluate("document.querySelector('#rows').scrollTop = 600")
 
     agent.reply(sent[-1], "More")
     agent.send_message(body="News")
 
     expect(row(page, "News")).to_have_count(1)
-    assert page.locator("#rows").evaluate("it => it.scrollTop") == 600
+    assert page.evaluate("document.querySelector('#rows').scrollTop") == 600
 
 
 def test_j_after_an_answer_in_a_thread_goes_to_the_next_open_question(open_app, agent):

@@ -139,7 +139,7 @@ def test_e_on_a_row_out_of_sight_only_shows_it(open_app, person, agent):
     asked = [agent.ask(f"Question {number}?") for number in range(10)]
     page = open_app()
     page.keyboard.press("j")
-    page.locator("#rows").evaluate("it => it.scrollTop = 300")
+    page.evaluate("document.querySelector('#rows').scrollTop = 300")
 
     page.keyboard.press("e")
     expect(row(page, "Question 0?")).to_be_in_viewport(ratio=0.9)
