@@ -905,6 +905,14 @@ Resources:
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/apps/{app_id}/revoke"}}
 
+  AllowMachine:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.accounts.allow_machine.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/machines"}}
+
   RevokeToken:
     Type: AWS::Serverless::Function
     Properties:
@@ -1040,6 +1048,30 @@ Resources:
       Role: !GetAtt CommandRole.Arn
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/groups/{group_id}/members/{person_id}/remove"}}
+
+  RenameGroup:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.groups.rename_group.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/groups/{group_id}"}}
+
+  RecoverGroup:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.groups.recover_group.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/groups/{group_id}/recover"}}
+
+  ListOrphanedGroups:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: queries.groups.list_orphaned_groups.handler
+      Role: !GetAtt MoveRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: GET, Path: "/api/orphaned-groups"}}
 
   SetMember:
     Type: AWS::Serverless::Function

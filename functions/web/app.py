@@ -11,7 +11,7 @@ from threadbox.api.event import Event
 from threadbox.api.http import Response, form_fields, json_body, lambda_handler, response, unexpected
 from threadbox.api.route_syntax import route_pattern
 from threadbox.common.errors import Refusal, no_such_address
-from web import openapi, sign_in, static_files
+from web import machine_login, openapi, sign_in, static_files
 from web.compression import compressed
 from web.oauth import consent, endpoints
 from web.pages import attachment, composer, inspection, panes, post, review, settings, thread
@@ -27,6 +27,8 @@ PUBLIC: dict[str, Callable[..., Response]] = {
     "GET /diagrams/{version}/{name}": diagrams.serve,
     "GET /sign-in": sign_in.confirm,
     "POST /sign-in": sign_in.complete,
+    "POST /login": machine_login.begin,
+    "POST /login/collect": machine_login.collect,
     "GET /.well-known/oauth-protected-resource": endpoints.resource_metadata,
     "GET /.well-known/oauth-protected-resource/mcp": endpoints.resource_metadata,
     "GET /.well-known/oauth-authorization-server": endpoints.server_metadata,

@@ -1,12 +1,14 @@
 """Signing a browser in with a one-time link or code."""
 
 from threadbox.access.tokens import authenticate, person_named_by
-from threadbox.accounts.sign_in import SIGN_IN_LIFETIME, spend
+from threadbox.accounts.sign_in import SIGN_IN_LIFETIME, has_other_devices, spend
 from threadbox.api.credentials import base_url, cookie_name, require_same_origin, sign_in_cookie
 from threadbox.api.event import Event
 from threadbox.api.http import Response, body_bytes, form_fields
 from threadbox.common.errors import Refusal
-from threadbox.store.transaction import transact
+from threadbox.model.accounts import Person
+from threadbox.store.transaction import Transaction, transact
+from threadbox.threads import notices
 from web import destination
 from web.rendering import html, redirect
 
@@ -48,7 +50,7 @@ def complete(event: Event) -> Response:
     code, remembered = _code(form), destination.remembered(event)
     going_to = destination.checked(form_fields(form).get("next")) or remembered
     try:
-        secret = transact(lambda tx: spend(tx, code, _browser(event.headers.get("user-agent", ""))))
+        secret = transact(lambda tx: _sign_in(tx, code, _browser(event.headers.get("user-agent", ""))))
     except Refusal as refusal:
         return _spent(refusal, going_to)
     secure = "; Secure" if event.headers.get("origin", base_url(event)).startswith("https:") else ""
@@ -57,6 +59,13 @@ def complete(event: Event) -> Response:
     return redirect(going_to or "/app") | {
         "cookies": [cookie, *([destination.cookie(event, "")] if remembered else [])]
     }
+
+
+def _sign_in(tx: Transaction, code: str, browser: str) -> str:
+    issued = spend(tx, code, browser)
+    if has_other_devices(tx, person := tx.expect(Person.at(issued.record.person_id))):
+        notices.new_sign_in(tx, person, browser)
+    return issued.secret
 
 
 def _code(encoded: str) -> str:

@@ -61,7 +61,10 @@ def delete_data(stack: Stack, kept: dict[str, str]) -> None:
     dynamodb, ssm = stack.client("dynamodb"), stack.client("ssm")
     for name, resource in kept.items():
         if name == "Table":
-            with suppress(dynamodb.exceptions.ResourceNotFoundException):
+            with suppress(dynamodb.exceptions.ResourceNotFoundException, dynamodb.exceptions.TableNotFoundException):
+                # While this is on, deleting a table leaves a backup of it that can be restored for 35 days.
+                off = {"PointInTimeRecoveryEnabled": False}
+                dynamodb.update_continuous_backups(TableName=resource, PointInTimeRecoverySpecification=off)
                 dynamodb.delete_table(TableName=resource)
         else:
             _delete_bucket(stack.client("s3"), resource)

@@ -7,6 +7,7 @@ from contextlib import closing
 from string import Template
 
 import pytest
+from tests.support.machines import begin_login
 
 from tests.fakes.channels import paired
 from tests.fakes.push_service import Subscriber
@@ -61,6 +62,8 @@ def make_things(person, agent):
         "SETTLED_THREAD_ID": person.settle(agent.send_message(body="Decided"))["thread_id"],
         "EXPORT_ID": person.start_export()["export_id"],
         "GROUP_ID": group_id,
+        "ORPHANED_GROUP_ID": person.orphaned_group(),
+        "MACHINE_CODE": begin_login(person.place),
         "ROUND_ID": agent.claim_work()["round"]["round_id"],
         "CONTEXT_ID": person.put_context(title="A page")["context"]["context_id"],
         "PERSON_ID": person.id,

@@ -28,7 +28,7 @@ class AgentCreated(SecretResult):
     token: str | None
 
 
-@command("/api/agents", who="people")
+@command("/api/agents", who="people", for_machines=True)
 def create_agent(call: Call, args: CreateAgent) -> AgentCreated:
     """Make an agent of your own. Its token is shown once."""
     agent = new_agent(call, args.name, args.group_ids)

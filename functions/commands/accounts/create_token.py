@@ -1,5 +1,6 @@
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.access.tokens import issue_token
 from threadbox.accounts.agents import own_agent
 from threadbox.api.arguments import CommandArguments, Id, Name
@@ -22,9 +23,11 @@ class TokenCreated(SecretResult):
     token: str | None
 
 
-@command("/api/tokens", who="people")
+@command("/api/tokens", who="people", for_machines=True)
 def create_token(call: Call, args: CreateToken) -> TokenCreated:
     """Make another bearer token for yourself or for one of your agents. It is shown once."""
+    if not args.agent_id:
+        permissions.require_may_call(call.caller, "people")
     holder = own_agent(call, args.agent_id) if args.agent_id else call.caller.person
     issued = issue_token(call.tx, holder, "api", args.label or holder.name)
     return TokenCreated(token_id=issued.record.token_id, token=issued.secret)

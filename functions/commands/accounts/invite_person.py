@@ -19,7 +19,7 @@ class InvitePerson(CommandArguments):
 
 class PersonInvited(SecretResult):
     SECRET = "link"
-    HOW_TO_REPLACE = "If it was lost before they signed in, call remove_person and invite them again."
+    HOW_TO_REPLACE = "Call create_sign_in_link with their person_id for another."
 
     person: PersonView
     link: str | None

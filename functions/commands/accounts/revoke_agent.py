@@ -1,5 +1,4 @@
-from threadbox.accounts.agents import own_agent
-from threadbox.accounts.departures import note_departure
+from threadbox.accounts.agents import own_agent, revoke
 from threadbox.api.arguments import CommandArguments, Id
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
@@ -11,17 +10,10 @@ class RevokeAgent(CommandArguments):
     agent_id: Id
 
 
-@command("/api/agents/{agent_id}/revoke", who="people")
+@command("/api/agents/{agent_id}/revoke", who="people", for_machines=True)
 def revoke_agent(call: Call, args: RevokeAgent) -> Result:
     """Stop all of an agent's tokens from working, in open waits too. Its posts stay, and its requests end."""
-    agent = own_agent(call, args.agent_id)
-    agent.revoked = True
-    call.tx.put(agent)
-    note_departure(call.tx, agent.person_id)
-    person = call.tx.expect(call.caller.person.key)
-    if person.default_agent_id == agent.agent_id:
-        person.default_agent_id = None
-        call.tx.put(person)
+    revoke(call.tx, own_agent(call, args.agent_id))
     return Result()
 
 

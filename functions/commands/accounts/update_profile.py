@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 from zoneinfo import available_timezones
 
@@ -16,7 +17,7 @@ from threadbox.channels.channel_arguments import Channel
 from threadbox.channels.outbound import escalation_reviews
 from threadbox.common.errors import BadValue, invalid
 from threadbox.deliveries import pauses
-from threadbox.model.accounts import Caller, QuietHours
+from threadbox.model.accounts import QuietHours
 
 
 def _time_zone(given: str) -> str:
@@ -70,12 +71,14 @@ class ProfileUpdated(ProfileView, Result):
     pass
 
 
-@command("/api/profile")
+@command("/api/profile", for_machines=True)
 def update_profile(call: Call, args: UpdateProfile) -> ProfileUpdated:
     """Change your own name, or as a person your time zone, quiet hours, escalation and default agent."""
     person = call.tx.expect(call.caller.person.key)
     agent = call.tx.expect(call.caller.agent.key) if call.caller.agent else None
-    if args.payload().keys() - {"name"}:
+    # A machine may fill an empty place for its first worker, and an agent may rename itself.
+    for_a_machine = set() if person.default_agent_id else {"default_agent_id"}
+    if args.payload().keys() - (for_a_machine if call.caller.machine_id else {"name"}):
         permissions.require_may_call(call.caller, "people")
     if args.default_agent_id:
         own_agent(call, args.default_agent_id, "default_agent_id")
@@ -92,7 +95,7 @@ def update_profile(call: Call, args: UpdateProfile) -> ProfileUpdated:
         pauses.review(call.tx, person.person_id)
     args.apply_to(agent or person, "name")
     call.tx.put(agent or person)
-    return ProfileUpdated(**dict(profile_view(Caller(person, agent))))
+    return ProfileUpdated(**dict(profile_view(replace(call.caller, person=person, agent=agent))))
 
 
 handler = http_handler(update_profile)

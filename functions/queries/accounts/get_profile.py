@@ -4,7 +4,7 @@ from threadbox.api.call import Call
 from threadbox.api.operation import query
 
 
-@query("/api/profile", tool="full")
+@query("/api/profile", tool="full", for_machines=True)
 def get_profile(call: Call, args: Arguments) -> ProfileView:
     """Your own id, your person, and the groups that you reach, with their ids."""
     return profile_view(call.caller)

@@ -1,3 +1,4 @@
+from threadbox.access import permissions
 from threadbox.accounts.account_views import TokenView, token_view
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
@@ -8,12 +9,16 @@ from threadbox.model.accounts import Agent, Token
 from threadbox.store import ranges
 
 
-@query("/api/tokens", who="people")
+@query("/api/tokens", who="people", for_machines=True)
 def list_tokens(call: Call, args: PageArguments) -> Page[TokenView]:
-    """Your bearer tokens and your agents', signed-in browsers and unused links. list_apps has connected apps."""
+    """Your bearer tokens and your agents', machines, signed-in browsers and unused links. list_apps has apps."""
     person_id = call.caller.id
-    revoked = {agent.agent_id for agent in ranges.partition(Agent, Agent.partition(person_id)) if agent.revoked}
-    stored = ranges.partition(Token, Token.partition(person_id), after=paging.after(args.cursor))
-    tokens = (token for token in stored if token.kind != "oauth")
-    working = (token for token in tokens if not token.expired(call.now) and token.agent_id not in revoked)
+    agents = {agent.agent_id: agent for agent in ranges.partition(Agent, Agent.partition(person_id))}
+
+    def is_listed(token: Token) -> bool:
+        holder = agents.get(token.agent_id or "")
+        works = not token.expired(call.now) and not (holder and holder.revoked)
+        return works and token.kind != "oauth" and permissions.manages_token(call.caller, token, holder)
+
+    working = filter(is_listed, ranges.partition(Token, Token.partition(person_id), after=paging.after(args.cursor)))
     return paging.page(working, lambda token: token_view(token, call.caller.token_id), args.limit, call.room)

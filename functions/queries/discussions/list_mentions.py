@@ -1,7 +1,6 @@
 from datetime import datetime
 from functools import partial
 
-from threadbox.access import permissions
 from threadbox.api import paging
 from threadbox.api.arguments import PageArguments
 from threadbox.api.call import Call
@@ -14,10 +13,10 @@ from threadbox.model.head import Head
 from threadbox.model.record import Value
 from threadbox.model.seen import Mark
 from threadbox.store import ranges
-from threadbox.threads.load import open_post, open_thread
+from threadbox.threads.load import open_post, open_thread, reaches
 from threadbox.threads.mentions.mention_records import Mention
 from threadbox.threads.posts.append import preview_of
-from threadbox.threads.posts.post_views import current_name, post_url
+from threadbox.threads.posts.post_views import current_name, post_url, readable_part
 from threadbox.threads.read_state.seen_sets import SeenSet
 
 
@@ -49,7 +48,7 @@ def _view(call: Call, mention: Mention) -> MentionView:
         post_id=post.post_id,
         title=head.title,
         author=current_name(call, post.author),
-        preview=preview_of(post),
+        preview=preview_of(readable_part(call, post)),
         activity_id=post.revision_id,
         seen=_is_seen(call, mention),
         created_at=post.created_at,
@@ -62,7 +61,7 @@ def list_mentions(call: Call, args: ListMentions) -> Page[MentionView]:
     """The posts that mention you, the latest first. Once you have dealt with one, pass its activity_id to mark_seen."""
 
     def wanted(mention: Mention) -> bool:
-        if not permissions.can_read(call.caller, mention.scope_id):
+        if not reaches(call, mention.thread_id, mention.scope_id):
             return False
         seen = SeenSet(call.tx, mention.thread_id, call.caller.id)
         call.tx.prefetch(Head.at(mention.thread_id), *seen.keys([Mark(mention.seq, mention.since)]))

@@ -13,6 +13,7 @@ from threadbox.inbox.counts.count_records import catalog_of
 from threadbox.inbox.feed_records import Feed
 from threadbox.inbox.row_records import inbox_of
 from threadbox.model.record import Value
+from threadbox.threads.load import reaches
 
 
 class ListChanges(PageArguments):
@@ -60,7 +61,7 @@ def list_changes(call: Call, args: ListChanges) -> Changes:
         cursor.positions[index] += len(changes)
         kind: Literal["row", "thread"] = "row" if feed.of == inbox_of(caller.id) else "thread"
         for change in changes:
-            if permissions.can_read(caller, change.scope_id):
+            if reaches(call, change.thread_id, change.scope_id):
                 changed[feed.of, change.thread_id] = Changed(kind=kind, thread_id=change.thread_id)
     more = cursor != now
     return Changes(

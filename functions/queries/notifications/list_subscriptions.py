@@ -17,6 +17,7 @@ from threadbox.store import ranges
 class SubscriptionView(Value):
     subscription_id: str
     agent_id: str | None
+    token_id: str | None = Field(default=None, description="Revoking this token ends it.")
     url: str
     group_id: str | None
     thread_id: str | None
@@ -36,7 +37,9 @@ def list_subscriptions(call: Call, args: PageArguments) -> Page[SubscriptionView
     def view(subscription: Subscription) -> SubscriptionView:
         scope_id = subscription.filters.scope_id
         return SubscriptionView(
-            **subscription.model_dump(include={"subscription_id", "agent_id", "url", "problem", "created_at"}),
+            **subscription.model_dump(
+                include={"subscription_id", "agent_id", "token_id", "url", "problem", "created_at"}
+            ),
             **subscription.filters.model_dump(exclude={"scope_id"}),
             group_id=permissions.HOME if scope_id == subscription.person_id else scope_id,
             disabled=subscription.disabled or subscriber_of(call.tx, subscription) is None,

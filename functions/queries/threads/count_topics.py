@@ -48,7 +48,7 @@ def _by_reading(call: Call, scope_ids: list[str], wanted: Filter) -> Iterable[Pr
 @query("/api/topic-counts", tool="full")
 def count_topics(call: Call, args: CountTopics) -> Page[ProjectTopics]:
     """For each project, how many threads list_topics has with the same filters."""
-    count = _from_tallies if args.filter.is_whole_shelves else _by_reading
+    count = _from_tallies if args.filter.is_whole_shelves and permissions.may_read_all(call.caller) else _by_reading
     counted = count(call, permissions.scopes_to_read(call.caller, args.group_id), args.filter)
     return paging.sorted_page(
         (each for each in counted if each.threads or each.orphans), project_rules.order, args, call.room

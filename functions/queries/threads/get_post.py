@@ -8,7 +8,7 @@ from threadbox.api.operation import query
 from threadbox.common.sizes import weight
 from threadbox.model.record import Value
 from threadbox.threads.load import open_post
-from threadbox.threads.posts.post_views import PostView, part_of, view_with_seen
+from threadbox.threads.posts.post_views import PostView, part_of, readable_part, view_with_seen
 from threadbox.threads.questions import large_actions, question_rules
 from threadbox.threads.questions.question_arguments import QuestionKey
 from threadbox.threads.signals.push_status import Notification, notification_now
@@ -38,7 +38,10 @@ def get_post(call: Call, args: GetPost) -> OnePost:
     notification = notification_now(call, head, post, post.revision) if post.author.id == call.caller.id else None
     if args.action_of is None:
         return OnePost(post=view_with_seen(call, post, args.offset), notification=notification)
-    whole = large_actions.input_json(call.tx, post, question_rules.find_question(post, args.action_of, "action_of"))
+    readable = readable_part(call, post)
+    whole = large_actions.input_json(
+        call.tx, readable, question_rules.find_question(readable, args.action_of, "action_of")
+    )
     view = view_with_seen(replace(call, room=0), post)
     json_text, next_offset = part_of(whole, args.offset, call.room - weight(view))
     return OnePost(

@@ -4,6 +4,7 @@ from itertools import islice, tee
 
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.api import paging
 from threadbox.api.arguments import Count, Id, PageArguments
 from threadbox.api.call import Call
@@ -57,7 +58,11 @@ def _posts(call: Call, thread_id: str, args: ReadThread) -> ThreadRead:
 def _rows(call: Call, session: Session, args: ReadThread) -> ThreadRead:
     def row(sent_in: SessionThread) -> Row:
         inputs = load_row_inputs(call.tx, open_thread(call, sent_in.thread_id), call.caller.person.person_id)
-        return row_view(call, section_rules.row(inputs.as_agents_see_it() if call.caller.agent else inputs))
+        made = section_rules.row(inputs.as_agents_see_it() if call.caller.agent else inputs)
+        asked = made.question if made.question and made.question.approval else None
+        if asked and not permissions.can_read_private(call.caller, *open_post(call, asked.post_id)):
+            asked.approval = None
+        return row_view(call, made)
 
     after = paging.after(args.cursor)
     threads = ranges.partition(SessionThread, SessionThread.partition(session), after=after, page_size=args.limit + 1)

@@ -21,7 +21,7 @@ from threadbox.search.ranking import Hit, Wanted
 from threadbox.threads import project_rules
 from threadbox.threads.lifecycle.settle import conclusion_of
 from threadbox.threads.load import open_thread
-from threadbox.threads.posts.post_views import post_url
+from threadbox.threads.posts.post_views import post_url, readable_part
 from threadbox.threads.thread_views import thread_view
 
 
@@ -60,7 +60,7 @@ def _view(call: Call, terms: list[str], hit: Hit) -> HitView:
             for name in ("thread_id", "title", "project", "tags", "parent_id", "relation", "status")
         },
         post_id=post.post_id if post else None,
-        snippet=documents.snippet([*([documents.words(post)] if post else []), labels], terms),
+        snippet=documents.snippet([*([documents.words(readable_part(call, post))] if post else []), labels], terms),
         created_at=(post or head).created_at,
         url=post_url(call, post) if post else thread.url,
     )
@@ -71,7 +71,14 @@ def search(call: Call, args: Search) -> Page[HitView]:
     """Find posts and threads by their text, titles, tags, projects and file names, the best first. Before you start
     a task or save a memory, search with tag="memory" for what is already known."""
     skip, terms = SearchCursor.parse(args.cursor).skip if args.cursor else 0, documents.terms(args.query)
-    wanted = Wanted(terms, project_rules.id_of(call.caller, args.project), args.filter, args.one_per_thread)
+    wanted = Wanted(
+        terms,
+        project_rules.id_of(call.caller, args.project),
+        args.filter,
+        args.one_per_thread,
+        agent_id=call.caller.id if call.caller.agent else None,
+        only_its_own=not permissions.may_read_all(call.caller),
+    )
     scope_ids = permissions.scopes_to_read(call.caller, args.group_id)
     hits = best_hits(scope_ids, wanted, skip + args.limit + 1)[skip:] if terms else []
     call.tx.prefetch(*(key for hit in hits for key in (Head.at(hit.thread_id), Post.at(hit.thread_id, hit.seq))))

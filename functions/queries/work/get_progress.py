@@ -31,11 +31,12 @@ def get_progress(call: Call, args: GetProgress) -> ProgressView:
     """What a thread's running round is doing now, or why its work is queued."""
     head, blank = open_thread(call, args.thread_id), Progress(thread_id=args.thread_id)
     stored = call.tx.get_or(blank) if head.work.rounds else blank
-    running = stored if head.work.round and stored.round == head.work.rounds else blank
+    is_running = head.work.round is not None and stored.round == head.work.rounds
+    running = stored if is_running and permissions.can_read_private(call.caller, head) else blank
     own = stored if stored.person_id == call.caller.id else blank
     is_queued = head.work.queued is not None and head.work.round is None
     others = under_way(call.tx, head.work.assignee.id) if is_queued and head.work.assignee else []
-    others = [each for each in others if permissions.can_read(call.caller, each.scope_id)]
+    others = [each for each in others if permissions.can_read_thread(call.caller, each)]
     return ProgressView(
         doing=running.doing,
         checklist=running.checklist,

@@ -28,6 +28,8 @@ class _Decision(Arguments):
     decision: Literal["Allow", "Deny"]
     agent_id: Id | None = None
     name: Name | None = None
+    may_read_all: bool = False
+    may_start_work: bool = False
     restricted: bool = False
     group_ids: Annotated[list[Id], Field(max_length=limits.GROUPS), ONE_OR_LIST] = []
 
@@ -69,17 +71,17 @@ def _ask(call: Call, event: Event) -> Response:
         clients.read_document(client_id)
     grant, visit = call.transact(lambda call: _checked(call, event)), Visit(call, {})
     name, host = grant.client.record.name, oauth_rules.host_of(grant.redirect_uri)
+    agents = sorted(visit.every(list_agents), key=lambda agent: agent.created_at)
+    before = next((app.agent.id for app in visit.every(list_apps) if (app.name, app.host) == (name, host)), None)
     return visit.render(
         "oauth/consent.html",
         form_leads_elsewhere=True,
         name=name,
-        agent_before=next(
-            (app.agent.id for app in visit.every(list_apps) if (app.name, app.host) == (name, host)), None
-        ),
+        before=next((agent for agent in agents if agent.id == before), None),
         described_at=oauth_rules.host_of(client_id) if clients.is_an_address(client_id) else None,
         host=host,
         is_loopback=oauth_rules.is_loopback(grant.redirect_uri),
-        agents=sorted(visit.every(list_agents), key=lambda agent: agent.created_at),
+        agents=agents,
     )
 
 
@@ -102,6 +104,12 @@ def _answer(event: Event, decision: _Decision, call: Call) -> str:
         agent = new_agent(
             call, decision.name or grant.client.record.name, decision.group_ids if decision.restricted else None
         )
+        agent.may_read_all = agent.may_start_work = False
+    if agent:
+        # A box that is not ticked takes nothing from the agent's own tokens, which None leaves as they are.
+        agent.may_read_all = decision.may_read_all or (False if agent.may_read_all is False else None)
+        agent.may_start_work = decision.may_start_work or (False if agent.may_start_work is False else None)
+        call.tx.put(agent)
     return str(grant.server.create_authorization_response(grant.request, agent, grant).headers["location"])
 
 

@@ -1,5 +1,6 @@
 """Settings."""
 
+from collections import Counter
 from functools import cache, partial
 from typing import Annotated
 from zoneinfo import available_timezones
@@ -36,7 +37,7 @@ def _time_zones() -> list[str]:
 
 def page(visit: Visit) -> Response:
     frame, me, channels = visit.frame(), visit.call.caller.person, visit.every(list_channels)
-    tokens = sorted(visit.every(list_tokens), key=lambda token: token.created_at)
+    subscriptions = visit.every(list_subscriptions)
     return visit.render(
         "settings/settings.html",
         **frame,
@@ -44,7 +45,8 @@ def page(visit: Visit) -> Response:
         agents=sorted(visit.every(list_agents), key=lambda agent: agent.created_at),
         apps=sorted(visit.every(list_apps), key=lambda app: app.created_at),
         workers=visit.every(list_workers),
-        tokens=[token for token in tokens if not token.agent_id],
+        tokens=sorted(visit.every(list_tokens), key=lambda token: token.created_at),
+        callbacks_of=Counter(each.token_id for each in subscriptions if not each.disabled),
         devices=visit.every(list_devices),
         push_warning=push_contact.warning(visit.call.base_url),
         channels=channels,
@@ -52,7 +54,7 @@ def page(visit: Visit) -> Response:
         name_for_others=name_rules.for_others,
         may_manage=partial(permissions.may_manage, visit.call.caller),
         model=visit.ask(get_model),
-        subscriptions=visit.every(list_subscriptions),
+        subscriptions=subscriptions,
         people=visit.every(list_people),
         members={
             id: [each for each in visit.every(list_participants, group_id=id) if each.kind == "human"]

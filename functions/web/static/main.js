@@ -1,5 +1,6 @@
 // Starts the app.
 
+import "./settings/access.js";
 import "./settings/accounts.js";
 import "./alerts.js";
 import "./questions/approvals.js";

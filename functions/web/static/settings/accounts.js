@@ -83,6 +83,9 @@ define({
     const invited = await submit(form);
     await showLink(`Give this to ${invited.person.name}`, invited);
   },
+  async "link-for-person"(form) {
+    await showLink(`Give this to ${form.dataset.name}`, await submit(form));
+  },
   async inspect(form) {
     location.assign(`/app/inspections/${(await submit(form)).inspection.inspection_id}`);
   },

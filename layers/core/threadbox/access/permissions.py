@@ -1,9 +1,11 @@
 """Who may do what. Every check of access is one of these."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from threadbox.common.errors import Refusal, invalid, not_found
-from threadbox.model.accounts import Agent, Caller, Group
+from threadbox.model.accounts import Agent, Caller, Group, Token
+from threadbox.model.activity import Post
 from threadbox.model.files import File
 from threadbox.model.head import Head
 from threadbox.model.subscriptions import Subscription
@@ -13,6 +15,7 @@ Who = Literal["anyone", "agents", "people", "admins"]
 HOME_NAME = "Home"
 HOME = "home"
 """Stands for the caller's home where a group's id would."""
+NO_POST = 10**9
 
 
 class Scope(NamedTuple):
@@ -23,7 +26,7 @@ class Scope(NamedTuple):
 
 def scopes(caller: Caller) -> dict[str, Scope]:
     """Every scope that the caller reaches."""
-    if caller.has_departed:
+    if caller.has_departed or caller.machine_id:
         return {}
     person = caller.person
     reached = [Scope(person.person_id, HOME_NAME, writable=True)]
@@ -38,6 +41,55 @@ def can_read(caller: Caller, scope_id: str) -> bool:
 
 def can_write(caller: Caller, scope_id: str) -> bool:
     return can_read(caller, scope_id) and scopes(caller)[scope_id].writable
+
+
+def may_read_all(caller: Caller) -> bool:
+    """Otherwise it reaches only the threads that it takes part in."""
+    return caller.agent is None or is_granted(caller.agent.may_read_all, to_an_app=caller.token_kind == "oauth")
+
+
+def may_start_work(caller: Caller, assignee: Agent | None = None) -> bool:
+    if (agent := caller.agent) is None:
+        return True
+    # A machine can start any program on itself already.
+    is_beside_it = assignee and agent.machine_id and assignee.machine_id == agent.machine_id
+    is_an_app = caller.token_kind == "oauth"
+    return is_granted(agent.may_start_work, to_an_app=is_an_app) or bool(is_beside_it and not is_an_app)
+
+
+def is_granted(choice: bool | None, *, to_an_app: bool) -> bool:
+    return not to_an_app if choice is None else choice
+
+
+def taking_part(head: Head) -> dict[str, int]:
+    """The agents, each with the first post whose approvals and diffs it may see."""
+    assignee, agents = head.work.assignee, dict(head.agents)
+    if assignee:
+        agents[assignee.id] = agents.get(assignee.id, NO_POST) if assignee.uninvited else 0
+    if head.started_by and head.started_by.kind == "agent":
+        agents[head.started_by.id] = 0
+    return agents
+
+
+def can_read_thread(caller: Caller, head: Head) -> bool:
+    return can_read(caller, head.scope_id) and (may_read_all(caller) or caller.id in taking_part(head))
+
+
+def may_bring_in(caller: Caller, head: Head) -> bool:
+    """Nobody can give more of a thread than they have."""
+    return caller.agent is None or taking_part(head).get(caller.id) == 0
+
+
+def joins_by_posting(head: Head) -> bool:
+    """Any agent can post, so that opens nothing where a worker or a terminal is at work."""
+    return head.origin is None and head.work.assignee is None and not head.work.rounds
+
+
+def can_read_private(caller: Caller, head: Head, post: Post | None = None) -> bool:
+    """A post's approvals and diffs, in a thread that the caller can read. With no post, what is happening now."""
+    if caller.agent is None or (post and caller.id in (post.author.id, *post.for_agents)):
+        return True
+    return taking_part(head).get(caller.id, NO_POST) <= (post.seq if post else head.posts)
 
 
 def require_write(caller: Caller, scope_id: str) -> None:
@@ -84,15 +136,34 @@ def scope_to_create_in(caller: Caller, group_id: str | None) -> Scope:
 
 
 def may_call(caller: Caller, who: Who) -> bool:
+    if caller.machine_id:
+        return False
     if caller.agent:
         return who in ("anyone", "agents")
     return who in ("anyone", "people") or (who == "admins" and caller.person.admin)
 
 
-def require_may_call(caller: Caller, who: Who) -> None:
-    if not may_call(caller, who):
+def require_may_call(caller: Caller, who: Who, *, for_machines: bool = False) -> None:
+    if caller.machine_id and not for_machines:
+        raise Refusal("forbidden", "A machine can only set up its own agents and workers. Do this in the app.")
+    if not (caller.machine_id or may_call(caller, who)):
         advice = {"admins": "Ask an admin", "people": "Ask your person", "agents": "Use an agent's token"}[who]
         raise Refusal("forbidden", f"Only {who} can do this. {advice}.")
+
+
+def manages_agent(caller: Caller, agent: Agent) -> bool:
+    """Of the same person. A machine manages only those that it made."""
+    return caller.machine_id in (None, agent.machine_id)
+
+
+def manages_token(caller: Caller, token: Token, holder: Agent | None) -> bool:
+    return manages_agent(caller, holder) if holder else caller.machine_id in (None, token.token_id)
+
+
+def require_may_start_work(caller: Caller, field: str, assignee: Agent | None = None) -> None:
+    if not may_start_work(caller, assignee):
+        advice = "Send a new message with assignee, which asks your person."
+        raise Refusal("forbidden", "This agent may not start or change work by itself.", field, advice=advice)
 
 
 def may_direct(person_id: str, agent: Agent, scope_id: str) -> bool:
@@ -114,7 +185,7 @@ def may_manage(caller: Caller, owner_id: str | None) -> bool:
 
 def require_manages(caller: Caller, group: Group) -> None:
     if not may_manage(caller, group.owner_id):
-        raise Refusal("forbidden", "Only the group's owner, or an admin who is in it, can change its members.")
+        raise Refusal("forbidden", "Only the group's owner, or an admin who is in it, can change it.")
 
 
 def require_owner(caller: Caller, head: Head) -> None:
@@ -122,9 +193,20 @@ def require_owner(caller: Caller, head: Head) -> None:
         raise Refusal("forbidden", "Only the person who owns a thread can settle it. Post your conclusion instead.")
 
 
-def can_read_file(caller: Caller, file: File) -> bool:
-    """Its uploader, whoever reaches its owner's home, and the readers of any scope where it has been attached."""
-    return caller.id == file.uploader_id or any(can_read(caller, id) for id in [file.person_id, *file.scope_ids])
+def can_read_file(caller: Caller, file: File, attached_to: Iterable[tuple[Head, Post]]) -> bool:
+    """Its uploader, whoever reaches its owner's home, and the readers of any scope where it has been attached.
+
+    For an agent's diff, or a caller that reaches only its own threads, the posts that it is attached to decide.
+    """
+    if caller.id == file.uploader_id:
+        return True
+    is_private = file.attachment.is_a_diff and file.uploader_id != file.person_id
+    if caller.agent is None or (may_read_all(caller) and not is_private):
+        return any(can_read(caller, id) for id in [file.person_id, *file.scope_ids])
+    return any(
+        can_read_thread(caller, head) and (not is_private or can_read_private(caller, head, post))
+        for head, post in attached_to
+    )
 
 
 def require_may_attach(caller: Caller, file: File, scope_id: str, field: str) -> None:

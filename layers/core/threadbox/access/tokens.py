@@ -24,11 +24,21 @@ class Issued(NamedTuple):
     record: Token
 
 
+def token_from(person_id: str, agent_id: str | None, secret: str) -> str:
+    """The same secret gives the same token, for an answer that must be the same when it is asked for again."""
+    return ".".join(filter(None, ["tb", person_id, agent_id, hashed(secret)[:48]]))
+
+
 def issue_token(
-    tx: Transaction, holder: Person | Agent, kind: TokenKind, label: str, lifetime: timedelta | None = None
+    tx: Transaction,
+    holder: Person | Agent,
+    kind: TokenKind,
+    label: str,
+    lifetime: timedelta | None = None,
+    made_from: str | None = None,
 ) -> Issued:
     agent_id = holder.agent_id if isinstance(holder, Agent) else None
-    secret = ".".join(filter(None, ["tb", holder.person_id, agent_id, secrets.token_hex(24)]))
+    secret = token_from(holder.person_id, agent_id, made_from or secrets.token_hex(24))
     token = Token(
         token_id=ids.token_id(secret),
         secret_hash=hashed(secret),
@@ -98,7 +108,9 @@ def holder(tx: Transaction, credential: Credential) -> Caller | None:
 
 def _holder_of(tx: Transaction, token: Token) -> Caller | None:
     agent = tx.expect(Agent.at(token.person_id, token.agent_id)) if token.agent_id else None
-    caller = Caller(tx.expect(Person.at(token.person_id)), agent, token.token_id, token.label, token.expires_at)
+    caller = Caller(
+        tx.expect(Person.at(token.person_id)), agent, token.token_id, token.label, token.expires_at, token.kind
+    )
     return None if token.expired(tx.now) or caller.has_departed else caller
 
 

@@ -36,6 +36,7 @@ class ProfileView(Participant):
     escalation: EscalationRule | None = None
     device_time_zone: str | None = None
     locked: bool = Field(default=False, description="An admin has paused your pushes and callbacks.")
+    machine: str | None = Field(default=None, description="Its name, if your credential is a machine's.")
 
 
 class PersonView(Value):
@@ -53,6 +54,9 @@ class AgentView(Value):
     name: str
     group_ids: list[str] | None
     shared_group_ids: list[str]
+    may_read_all: bool = Field(default=True, description="Otherwise it reaches only the threads that it takes part in.")
+    may_start_work: bool = Field(default=True, description="Otherwise work that it gives waits for your Allow.")
+    machine_id: str | None = Field(default=None, description="The token_id of the machine that made it.")
     created_at: datetime
 
 
@@ -81,8 +85,9 @@ def profile_view(caller: Caller) -> ProfileView:
         time_zone=caller.person.time_zone,
         device_time_zone=caller.person.device_time_zone,
         locked=caller.person.locked,
+        machine=caller.token_label if caller.machine_id else None,
         quiet_hours=caller.person.quiet_hours,
-        escalation=None if caller.agent else caller.person.escalation,
+        escalation=None if caller.agent or caller.machine_id else caller.person.escalation,
         default_agent_id=None if caller.agent else caller.person.default_agent_id,
     )
 
@@ -100,12 +105,15 @@ def person_view(caller: Caller, person: Person) -> PersonView:
     )
 
 
-def agent_view(agent: Agent) -> AgentView:
+def agent_view(agent: Agent, *, has_an_app: bool = False) -> AgentView:
     return AgentView(
         id=agent.agent_id,
         name=agent.name,
         group_ids=agent.group_ids,
         shared_group_ids=agent.shared_group_ids,
+        may_read_all=permissions.is_granted(agent.may_read_all, to_an_app=has_an_app),
+        may_start_work=permissions.is_granted(agent.may_start_work, to_an_app=has_an_app),
+        machine_id=agent.machine_id,
         created_at=agent.created_at,
     )
 

@@ -25,6 +25,13 @@ def open_group(call: Call, group_id: str) -> Group:
     return group
 
 
+def is_orphaned(tx: Transaction, group: Group) -> bool:
+    """Nobody is left who could write in it, or let anybody in."""
+    tx.prefetch(*map(Person.at, group.member_ids))
+    people = (tx.expect(Person.at(each)) for each in group.member_ids)
+    return not any(permissions.can_write(Caller(each, None), group.group_id) for each in people)
+
+
 def set_role(tx: Transaction, group: Group, person: Person, role: Role | None) -> None:
     """The person's own item says what they reach, so that authenticating reads no group."""
     if role is None:

@@ -1,11 +1,13 @@
 """Reading as another person, on the record."""
 
 from dataclasses import replace
+from typing import Literal
 
 from threadbox.accounts.inspection_records import EVERYBODY, Inspection
 from threadbox.api.call import Call
+from threadbox.common import ids
 from threadbox.common.errors import Refusal, not_found
-from threadbox.model.accounts import Caller, Person
+from threadbox.model.accounts import Caller, Participant, Person
 
 
 def as_inspected(call: Call, inspection_id: str) -> Call:
@@ -17,3 +19,21 @@ def as_inspected(call: Call, inspection_id: str) -> Call:
         raise Refusal("forbidden", "That inspection has ended. Start another.", "inspection_id")
     person = call.tx.expect(Person.at(inspection.person.id))
     return replace(call, caller=Caller(person, None), inspecting=True)
+
+
+def put_on_record(
+    call: Call, person: Participant, kind: Literal["sign_in_link", "group"], reason: str | None = None
+) -> None:
+    """It has ended as it starts, so nothing can be read through it."""
+    admin = call.caller.participant
+    call.tx.put(
+        Inspection(
+            inspection_id=ids.new_id("i"),
+            admin=admin,
+            person=person,
+            kind=kind,
+            reason=reason,
+            started_at=call.now,
+            ends_at=call.now,
+        )
+    )

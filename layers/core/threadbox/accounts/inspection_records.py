@@ -1,6 +1,9 @@
-"""The record of an admin reading another person's threads."""
+"""The record of an admin reading another person's threads, or opening a way to them."""
 
 from datetime import datetime
+from typing import Literal
+
+from pydantic import Field
 
 from threadbox.model.accounts import Participant
 from threadbox.model.record import Key, Listing, Record, latest_first
@@ -17,6 +20,9 @@ class Inspection(Record):
     inspection_id: str
     admin: Participant
     person: Participant
+    kind: Literal["reading", "sign_in_link", "group"] = Field(
+        default="reading", description="They read the threads, made a sign-in link, or recovered the group in reason."
+    )
     reason: str | None = None
     started_at: datetime
     ends_at: datetime

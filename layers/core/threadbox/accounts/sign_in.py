@@ -3,9 +3,10 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from threadbox.access.tokens import authenticate, issue_token
+from threadbox.access.tokens import Issued, authenticate, issue_token
 from threadbox.common import ids
 from threadbox.model.accounts import Caller, Person, SignInCode, Token
+from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
 
 LINK_LIFETIME = timedelta(days=1)
@@ -38,14 +39,21 @@ def new_code(tx: Transaction, person: Person, link: Link) -> str:
     return code
 
 
-def spend(tx: Transaction, link_or_code: str, browser: str) -> str:
-    """Returns the cookie's value. Of two browsers that race for one link, one gets in."""
+def spend(tx: Transaction, link_or_code: str, browser: str) -> Issued:
+    """Its secret is the cookie's value. Of two browsers that race for one link, one gets in."""
     caller = _by_code(tx, link_or_code) or authenticate(tx, link_or_code, "link")
     tx.delete(tx.expect(Token.at(caller.id, caller.token_id)))
     if (person := tx.expect(caller.person.key)).invited:
         person.invited = False
         tx.put(person)
-    return issue_token(tx, caller.person, "browser", browser, SIGN_IN_LIFETIME).secret
+    return issue_token(tx, caller.person, "browser", browser, SIGN_IN_LIFETIME)
+
+
+def has_other_devices(tx: Transaction, person: Person) -> bool:
+    tokens = ranges.partition(Token, Token.partition(person.person_id))
+    return bool(person.devices or person.pairings) or any(
+        each.kind == "browser" and not each.expired(tx.now) for each in tokens
+    )
 
 
 def _by_code(tx: Transaction, typed: str) -> Caller | None:

@@ -126,7 +126,7 @@ class CommandArguments(Arguments):
     request_id: Id | None = Field(default=None, description="Unique to this action. A retry with it changes nothing.")
 
     def receipt_id(self, caller: Caller, request_id: str) -> str:
-        return ids.digest(caller.id, request_id)
+        return ids.digest(caller.machine_id or caller.id, request_id)
 
     def payload(self) -> dict[str, Any]:
         """Without defaults, so that spelling one out, or adding an argument later, changes no fingerprint."""

@@ -59,7 +59,7 @@ def authenticated_call(event: Event, *, at_mcp: bool = False) -> Call:
 
     if scheme.lower() == "bearer":
         require_same_origin(event, must_say_so=False)
-        return transact(partial(_call, event, bearer.strip(), ("api", "oauth") if at_mcp else ("api",)))
+        return transact(partial(_call, event, bearer.strip(), ("api", "oauth") if at_mcp else ("api", "machine")))
     if cookie:
         require_same_origin(event, must_say_so=event.http_method != "GET")
         return transact(partial(_call, event, cookie, ("browser",)))

@@ -45,25 +45,27 @@ class Operation(Generic[V]):
     """It is a command that an export does not pause, and that whoever imports may call."""
     destructive: bool = False
     """It ends or replaces something, where other commands only add."""
+    for_machines: bool = False
+    """A machine's credential may call it too, for that machine's own agents."""
 
     @property
     def route(self) -> str:
         return f"{self.method} {self.path}"
 
     def __call__(self, call: Call, given: Mapping[str, Any]) -> V:
-        permissions.require_may_call(call.caller, self.who)
+        permissions.require_may_call(call.caller, self.who, for_machines=self.for_machines)
         require_no_move(call.deployment, call.caller, call.now, writes=self.method == "POST" and not self.during_moves)
         return self.run(call, self.arguments.read(given))
 
 
 def query(
-    path: str, *, who: Who = "anyone", tool: Tool | None = None
+    path: str, *, who: Who = "anyone", tool: Tool | None = None, for_machines: bool = False
 ) -> Callable[[Callable[[Call, A], V]], Operation[V]]:
     def declare(function: Callable[[Call, A], V]) -> Operation[V]:
         def run(call: Call, arguments: A) -> V:
             return call.transact(lambda call: function(call, arguments))
 
-        return _operation(function, "GET", path, who, tool, run)
+        return replace(_operation(function, "GET", path, who, tool, run), for_machines=for_machines)
 
     return declare
 
@@ -79,6 +81,7 @@ def command(
     keeps_receipt: bool = True,
     during_moves: bool = False,
     destructive: bool = False,
+    for_machines: bool = False,
 ) -> Callable[[Callable[[Call, C], R]], Operation[R]]:
     """The function decides and `call.tx` collects its writes; it runs again if it loses a race.
 
@@ -111,7 +114,10 @@ def command(
             )
 
         operation = replace(
-            _operation(function, "POST", path, who, tool, run), during_moves=during_moves, destructive=destructive
+            _operation(function, "POST", path, who, tool, run),
+            during_moves=during_moves,
+            destructive=destructive,
+            for_machines=for_machines,
         )
         return operation
 

@@ -61,7 +61,7 @@ def _read_audience(head: Head, tx: Transaction) -> tuple[Position, Audience]:
         if person.subscriptions
         for subscription in ranges.partition(Subscription, Subscription.partition(person.person_id))
         if not subscription.disabled
-        if (subscriber := subscriber_of(tx, subscription)) and permissions.can_read(subscriber, head.scope_id)
+        if (subscriber := subscriber_of(tx, subscription)) and permissions.can_read_thread(subscriber, head)
     ]
     return tx.get_or(blank).position, Audience(people, subscriptions)
 

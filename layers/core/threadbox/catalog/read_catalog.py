@@ -12,6 +12,7 @@ from threadbox.catalog.catalog_rules import Filter
 from threadbox.model.head import Head
 from threadbox.model.work import Child
 from threadbox.store import ranges
+from threadbox.threads.load import reaches
 
 
 def topics(
@@ -30,13 +31,14 @@ def topics(
     )
     # While the index catches up, a head that changed shelves can be on both.
     distinct = (next(same) for _, same in itertools.groupby(heapq.merge(*lists, key=_place), key=_place))
-    return (head for head in distinct if wanted.takes(head) and catalog_rules.stands_alone(call.caller, head))
+    readable = (head for head in distinct if permissions.can_read_thread(call.caller, head))
+    return (head for head in readable if wanted.takes(head) and catalog_rules.stands_alone(call.caller, head))
 
 
 def children(call: Call, partition: str, after: str | None, page_size: int) -> Iterator[tuple[Child, Head]]:
     """Those that the caller can read, the oldest first."""
     links = ranges.partition(Child, partition, after=after, page_size=page_size)
-    readable = (link for link in links if permissions.can_read(call.caller, link.scope_id))
+    readable = (link for link in links if reaches(call, link.thread_id, link.scope_id))
     while batch := list(islice(readable, page_size)):
         call.tx.prefetch(*(Head.at(link.thread_id) for link in batch))
         yield from ((link, call.tx.expect(Head.at(link.thread_id))) for link in batch)

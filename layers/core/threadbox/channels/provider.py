@@ -53,6 +53,9 @@ class Provider(Settings):
     MESSAGES_CHANGE: ClassVar[bool] = True
     """A message with a known id is a later version of that one."""
 
+    HAS_SHARED_CHATS: ClassVar[bool] = False
+    """Other people can read any chat but the direct one."""
+
     IS_A_BOT: ClassVar[bool] = False
     """It costs nothing to write to, and can edit its messages. So it reports finished work, and redraws questions."""
     REPEATS_HISTORY: ClassVar[bool] = False

@@ -56,6 +56,8 @@ SUBSCRIPTIONS = 50
 WATCHED = 20
 """Threads, or agent sessions, that one socket names."""
 GROUPS = 50
+AGENTS_OF_A_MACHINE = 50
+AGENTS_IN_A_THREAD = 100
 GROUP_PEOPLE = 50
 RENAMED_PROJECTS = 100
 DEPTH = 8

@@ -1,11 +1,12 @@
 """What an export takes along, and what an import accepts."""
 
 from threadbox import __version__
+from threadbox.accounts.machine_records import MachineLogin
 from threadbox.api.waiting.wait_records import Waiters
 from threadbox.channels.chat_records import Connection, PairingCode
 from threadbox.channels.delivery_records import Arrival
 from threadbox.inbox.counts.count_records import Rebuilding, Reconciled
-from threadbox.model.accounts import Agent, Group, Person, RequestRate, SignInCode, Token
+from threadbox.model.accounts import Agent, Group, Person, Registrations, RequestRate, SignInCode, Token
 from threadbox.model.activity import Post
 from threadbox.model.deliveries import Announced, Delivery, Held, LinePlace, Stall
 from threadbox.model.deployment import Deployment
@@ -13,7 +14,7 @@ from threadbox.model.files import File
 from threadbox.model.head import Head
 from threadbox.model.record import Record
 from threadbox.model.timers import Offer, Timer
-from threadbox.oauth.oauth_records import App, Client, Code, Registrations
+from threadbox.oauth.oauth_records import App, Client, Code
 from threadbox.outside.setup_records import Setup
 from threadbox.sockets.socket_records import Listener, Socket, Ticket
 from threadbox.threads.contexts.context_records import Context
@@ -39,7 +40,7 @@ STAYS: tuple[type[Record], ...] = (
 )
 STAYS += (Connection, Listener, Progress, Socket, Ticket, Waiters, Worker)
 # An app is connected to one address, and must connect again to another.
-STAYS += (App, Client, Code, Registrations)
+STAYS += (App, Client, Code, MachineLogin, Registrations)
 _DATA = {Agent: "agents", Context: "contexts", File: "files", Group: "groups", Head: "threads"}
 
 

@@ -1,6 +1,7 @@
 """Files as callers see them."""
 
 from threadbox.api.call import Call
+from threadbox.files.load_file import can_read
 from threadbox.model.files import Attachment, File
 
 
@@ -10,7 +11,8 @@ class AttachmentView(Attachment):
 
 def attachment_views(call: Call, attachments: list[Attachment]) -> list[AttachmentView]:
     call.tx.prefetch(*(File.at(each.file_id) for each in attachments))
-    return [file_view(call.tx.expect(File.at(each.file_id))) for each in attachments]
+    files = (call.tx.expect(File.at(each.file_id)) for each in attachments)
+    return [file_view(file) for file in files if not file.attachment.is_a_diff or can_read(call, file)]
 
 
 def file_view(file: File) -> AttachmentView:

@@ -1,7 +1,7 @@
 """Going through all that waits for a person, a few rows in each run of a timer."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from threadbox.inbox import section_rules
@@ -15,18 +15,23 @@ from threadbox.store.transaction import Transaction
 ROWS_PER_STEP = 20
 
 
-def visit_waiting_rows(tx: Transaction, nominated: Timer, visit: Callable[[InboxEntry], None]) -> bool:
-    """Also the snoozed ones, and those in scopes that the person has left. True if more are left."""
-    if (timer := tx.get(nominated.key)) is None or timer.due_at > tx.now:
-        return False
-    of, after = inbox_of(timer.of), timer.reached or None
+def waiting_entries(person_id: str, after: str | None = None) -> Iterator[InboxEntry]:
+    """Also the snoozed ones, and those in scopes that the person has left."""
+    of = inbox_of(person_id)
     lanes = tally_rules.by_lane(ranges.partition(Counts, Counts.partition(of)))
     names = [SNOOZED, *(lane.name for lane in lanes if lane.section in section_rules.WAITING)]
     lists = (
         ranges.listed(InboxEntry, InboxEntry.list_name(of, name), after=after, page_size=ROWS_PER_STEP)
         for name in names
     )
-    entries = list(islice(heapq.merge(*lists, key=lambda entry: entry.order), ROWS_PER_STEP))
+    return heapq.merge(*lists, key=lambda entry: entry.order)
+
+
+def visit_waiting_rows(tx: Transaction, nominated: Timer, visit: Callable[[InboxEntry], None]) -> bool:
+    """True if more are left."""
+    if (timer := tx.get(nominated.key)) is None or timer.due_at > tx.now:
+        return False
+    entries = list(islice(waiting_entries(timer.of, timer.reached or None), ROWS_PER_STEP))
     for entry in entries:
         visit(entry)
     if more := len(entries) == ROWS_PER_STEP:

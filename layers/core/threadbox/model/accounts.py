@@ -7,7 +7,7 @@ from typing import Literal
 from threadbox.model.messages import Identities
 from threadbox.model.record import Key, Listing, Record, Value, earliest_first
 
-TokenKind = Literal["api", "oauth", "browser", "link"]
+TokenKind = Literal["api", "oauth", "browser", "link", "machine"]
 
 Role = Literal["member", "reader"]
 
@@ -139,6 +139,11 @@ class Agent(Record):
     """A list, even an empty one, restricts the agent to those groups."""
     shared_group_ids: list[str] = []
     """The groups whose other members may give it work."""
+    may_read_all: bool | None = None
+    """Like `may_start_work`, it is None until its person has chosen. Then a connected app may not, and others may."""
+    may_start_work: bool | None = None
+    machine_id: str | None = None
+    """The token of the machine that made it."""
     revoked: bool = False
 
     @staticmethod
@@ -190,6 +195,9 @@ class Token(Record):
     expires_at: datetime | None = None
     used_at: datetime | None = None
     """Kept only for a connected app's access token."""
+    agents_may_read_all: bool = False
+    """Like `agents_may_start_work`, what a machine's new agents get."""
+    agents_may_start_work: bool = False
 
     @staticmethod
     def partition(person_id: str) -> str:
@@ -253,6 +261,24 @@ class RequestRate(Record):
         return datetime.fromtimestamp(self.minute * 60, UTC) + timedelta(days=1)
 
 
+class Registrations(Record):
+    """How many clients and machines one address, or all of them, announced in one hour."""
+
+    KIND = "oauth_registrations"
+
+    source: str
+    hour: datetime
+    count: int = 0
+
+    @property
+    def key(self) -> Key["Registrations"]:
+        return Key(f"registrations#{self.source}", self.hour.isoformat())
+
+    @property
+    def discard_at(self) -> datetime:
+        return self.hour + timedelta(days=1)
+
+
 class Credential(Value):
     """Names a token whose secret has been checked, so that it can be looked up again."""
 
@@ -272,13 +298,18 @@ class Credential(Value):
 
 @dataclass(frozen=True)
 class Caller:
-    """Whom a credential stands for: a person, or one of their agents."""
+    """Whom a credential stands for: a person, or one of their agents or machines."""
 
     person: Person
     agent: Agent | None
     token_id: str = ""
     token_label: str = ""
     token_expires_at: datetime | None = None
+    token_kind: TokenKind = "api"
+
+    @property
+    def machine_id(self) -> str | None:
+        return self.token_id if self.token_kind == "machine" else None
 
     @property
     def id(self) -> str:

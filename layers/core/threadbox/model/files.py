@@ -13,6 +13,10 @@ class Attachment(Value):
     media_type: str
     size: int
 
+    @property
+    def is_a_diff(self) -> bool:
+        return self.media_type in ("text/x-diff", "text/x-patch") or self.name.lower().endswith((".diff", ".patch"))
+
 
 class File(Record):
     KIND = "file"
@@ -23,7 +27,9 @@ class File(Record):
     uploader_id: str
     created_at: datetime
     scope_ids: list[str] = []
-    """Where it has been attached. Whoever can read there can download it."""
+    """Where it has been attached."""
+    post_ids: list[str] = []
+    """The last posts that it was attached to."""
     deleted: bool = False
 
     @staticmethod

@@ -140,6 +140,8 @@ class Head(Record):
     delivery_changes: int = 0
     """Counts news of posts reaching a chat, and of answers reaching an agent. Neither is an activity."""
     people: dict[str, Stake] = {}
+    agents: dict[str, int] = {}
+    """The agents that take part, each from a post on. The one that started it and its assignee need no entry."""
 
     @staticmethod
     def at(thread_id: str) -> Key["Head"]:

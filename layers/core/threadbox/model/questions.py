@@ -67,6 +67,9 @@ class Question(Value):
     action: Action | None = None
     lease_seconds: int | None = None
     round_id: str | None = None
+    starts_work_for: str | None = Field(
+        default=None, description="Its asker may not start work. Allow gives the action's request to this agent."
+    )
 
     @property
     def is_collected(self) -> bool:

@@ -12,6 +12,8 @@ Stoppage = Literal["failed", "cut_off", "no_worker"]
 
 class Assignee(Participant):
     person_id: str
+    uninvited: bool = False
+    """An agent that takes no part in the thread assigned it."""
 
 
 class Inputs(Value):

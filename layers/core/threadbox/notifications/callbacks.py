@@ -10,7 +10,7 @@ from threadbox.access import permissions
 from threadbox.common import ids, text
 from threadbox.deliveries.courier import Attempt, Courier, Plan, public_url
 from threadbox.deliveries.recheck import lock_on
-from threadbox.model.accounts import Person
+from threadbox.model.accounts import Caller, Person
 from threadbox.model.activity import Activity, LifecycleChange, Post, RequestEnded, TagChange
 from threadbox.model.deliveries import About, Callback
 from threadbox.model.head import Head
@@ -20,6 +20,7 @@ from threadbox.notifications.subscribers import subscriber_of
 from threadbox.outside import standard_webhooks
 from threadbox.store.transaction import Transaction
 from threadbox.threads.notices import notice
+from threadbox.threads.posts import privacy_rules
 from threadbox.threads.posts.edit import as_it_stood
 
 BODY_LENGTH = 4_000
@@ -32,15 +33,15 @@ def plan(tx: Transaction, callback: Callback) -> Plan:
     event: dict[str, Any] = {"type": "test", "timestamp": tx.now, "data": {}}
     if callback.about:
         head = tx.expect(Head.at(callback.about.thread_id))
-        if not permissions.can_read(subscriber, head.scope_id):
+        if not permissions.can_read_thread(subscriber, head):
             return None
-        event = _event(tx, head, callback.about)
+        event = _event(tx, head, callback.about, subscriber)
     event["data"]["subscription_id"] = subscription.subscription_id
     message_id = f"msg_{ids.digest(callback.cause, subscription.subscription_id)}"
     return lock_on(tx, subscriber.person) or partial(_send, subscription, message_id, to_json(event))
 
 
-def _event(tx: Transaction, head: Head, about: About) -> dict[str, Any]:
+def _event(tx: Transaction, head: Head, about: About, subscriber: Caller) -> dict[str, Any]:
     post = tx.expect(Post.at(head.thread_id, about.post_seq)) if about.post_seq else None
     is_the_post = post and post.number == about.position.number
     activity = post if post and is_the_post else tx.expect(Activity.after_post(head.thread_id, about.position))
@@ -53,6 +54,7 @@ def _event(tx: Transaction, head: Head, about: About) -> dict[str, Any]:
     }
     if post:
         body = as_it_stood(post, activity.number).body
+        post = post if permissions.can_read_private(subscriber, head, post) else privacy_rules.shared_part(post)
         data |= {"post_id": post.post_id, "url": f"{public_url()}/app/post/{post.post_id}"}
         data |= {"body": text.cut(body, BODY_LENGTH), "truncated": len(body) > BODY_LENGTH, "answers": post.answers}
     if isinstance(activity, RequestEnded):

@@ -6,24 +6,27 @@ from itertools import permutations
 
 from threadbox.accounts import name_rules
 from threadbox.common import ids, text
-from threadbox.model.accounts import Device, SignalKind
+from threadbox.model.accounts import Device
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
+from threadbox.threads.posts.masked_posts import masked_head, masked_post
 from threadbox.threads.questions import one_tap_rules, question_rules
-from threadbox.threads.signals.signal_rules import Signal
+from threadbox.threads.signals.signal_rules import Reason, Signal
 
 MOST_BYTES = 2_900
 """Firefox on Android takes the least: its 4,096 bytes must hold the encrypted push in base64, inside some JSON."""
 NAME_LENGTH, TITLE_LENGTH, BUTTON_LENGTH = 40, 60, 30
 
-_WITHOUT_PREVIEW: dict[SignalKind, str] = {
+_WITHOUT_PREVIEW: dict[Reason, str] = {
     "request": "Needs your input",
     "mention": "Mentioned you",
     "finished": "A reply is ready",
+    "account": "There is a new way into your account",
 }
 
 
 def for_signal(head: Head, post: Post, signal: Signal, device: Device, base_url: str) -> bytes:
+    as_asked, head, post = post, masked_head(head), masked_post(post)
     author = name_rules.as_seen_by(signal.person_id, post.author)
     link, name = f"{base_url}/app/post/{post.post_id}", text.cut(author.name, NAME_LENGTH)
     activity_id = ids.revision_id(post.thread_id, post.seq, signal.number)
@@ -39,7 +42,9 @@ def for_signal(head: Head, post: Post, signal: Signal, device: Device, base_url:
         titles = [text.cut(label, BUTTON_LENGTH) for label in labels]
         actions = [{"action": str(index), "title": title, "navigate": link} for index, title in enumerate(titles)]
         answerable = _encoded(shown | {"actions": actions, "data": data | {"key": asked[0].key, "labels": labels}})
-        if len(answerable) <= MOST_BYTES and _can_be_told_apart(titles):
+        # A tap answers with its label, which a mask has changed.
+        is_exact = set(labels) <= {option.label for each in as_asked.questions for option in each.options}
+        if len(answerable) <= MOST_BYTES and is_exact and _can_be_told_apart(titles):
             return answerable
     return _encoded(shown)
 

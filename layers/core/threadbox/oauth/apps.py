@@ -5,14 +5,15 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Any
 
-from threadbox.access.tokens import hashed, issue_token
+from threadbox.access.tokens import hashed, issue_token, token_from
+from threadbox.common import ids
 from threadbox.model.accounts import APP_LIFETIME, Agent, Caller, Person, Token
 from threadbox.oauth import oauth_rules
 from threadbox.oauth.oauth_records import App, Client, Code, Pair
+from threadbox.store import ranges
 from threadbox.store.transaction import Transaction
 
 ACCESS_LIFETIME = timedelta(hours=1)
-MOST_RETRIES_KEPT = 5
 # All of an app's refresh tokens share one secret part. So even one that was spent long ago can be told from a guess.
 _REFRESH_TOKEN = re.compile(r"(?P<family>tbr\.(?P<person_id>p_[0-9a-f]{16})\.[0-9a-f]{32})\.[0-9a-f]{48}")
 
@@ -49,11 +50,10 @@ def refresh(tx: Transaction, app: App, client: Client, refresh_token: str) -> di
     if worth == "new":
         # The spent pair's access token stays, for calls that are under way.
         app.spent, app.current = next(each for each in app.current if each.refresh_hash == given), []
-        app.refreshed_at = tx.now
-    app.current = app.current[1 - MOST_RETRIES_KEPT :]
+        app.refreshed_at, app.seed = tx.now, ""
     for token in _tokens(tx, app, [each for each in before if each not in app.pairs]):
         tx.delete(token)
-    return _issue(tx, app, client, refresh_token.rpartition(".")[0])
+    return _issue(tx, app, client, refresh_token.rpartition(".")[0], refresh_token)
 
 
 def end(tx: Transaction, app: App) -> None:
@@ -65,10 +65,17 @@ def last_use(tx: Transaction, app: App) -> datetime | None:
     return max(filter(None, [app.used_at, *(each.used_at for each in _tokens(tx, app, app.pairs))]), default=None)
 
 
-def _issue(tx: Transaction, app: App, client: Client, family: str) -> dict[str, Any]:
-    access = issue_token(tx, tx.expect(Agent.at(app.person_id, app.agent_id)), "oauth", app.name, ACCESS_LIFETIME)
-    refresh_token = f"{family}.{secrets.token_hex(24)}"
-    app.current = [*app.current, Pair(token_id=access.record.token_id, refresh_hash=hashed(refresh_token))]
+def _issue(tx: Transaction, app: App, client: Client, family: str, spent: str = "") -> dict[str, Any]:
+    """Refreshes that race all get one pair, so whichever answer a client keeps is alive."""
+    app.seed = app.seed or secrets.token_hex(24)
+    agent, made_from = tx.expect(Agent.at(app.person_id, app.agent_id)), spent + app.seed
+    earlier = tx.get(Token.at(app.person_id, ids.token_id(token_from(app.person_id, app.agent_id, made_from))))
+    access = issue_token(tx, agent, "oauth", app.name, ACCESS_LIFETIME, made_from)
+    if earlier:
+        access.record.rev, access.record.used_at = earlier.rev, earlier.used_at
+    refresh_token = f"{family}.{hashed(f'refresh {made_from}')[:48]}"
+    if (pair := Pair(token_id=access.record.token_id, refresh_hash=hashed(refresh_token))) not in app.current:
+        app.current = [*app.current, pair]
     tx.put(app)
     # With time to spare, since many people's apps can share one client and should not all write it.
     if client.expires_at < tx.now + APP_LIFETIME:
@@ -86,3 +93,7 @@ def _tokens(tx: Transaction, app: App, pairs: list[Pair]) -> list[Token]:
 
 def _app_id(family: str) -> str:
     return f"app_{hashed(family)[:32]}"
+
+
+def agents_of_apps(tx: Transaction, person_id: str) -> set[str]:
+    return {app.agent_id for app in ranges.partition(App, App.partition(person_id)) if app.discard_at > tx.now}

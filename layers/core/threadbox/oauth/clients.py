@@ -6,18 +6,16 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
+from threadbox.access.request_rate import count_registration
 from threadbox.access.tokens import hashed
-from threadbox.common import ids, limits, text
-from threadbox.common.errors import Refusal
+from threadbox.common import limits, text
 from threadbox.oauth import metadata, oauth_rules
-from threadbox.oauth.oauth_records import Client, Registrations
+from threadbox.oauth.oauth_records import Client
 from threadbox.outside import network
 from threadbox.store.transaction import Transaction, transact
 
 UNUSED_LIFETIME = timedelta(days=1)
 DOCUMENT_BYTES = 20_000
-FROM_ONE_ADDRESS, FROM_ALL = 30, 300
-"""Registrations in an hour."""
 
 
 class Unacceptable(Exception):
@@ -72,8 +70,7 @@ def register(tx: Transaction, document: bytes, address: str) -> dict[str, Any]:
             "It wants to prove itself in a way that Threadbox does not offer.",
             advice=f"token_endpoint_auth_method: must be one of {', '.join(metadata.AUTH_METHODS)}.",
         )
-    _count(tx, ids.digest(address), FROM_ONE_ADDRESS)
-    _count(tx, "all", FROM_ALL)
+    count_registration(tx, address)
     secret = "" if method == "none" else secrets.token_hex(24)
     client = Client(
         client_id=f"client_{secrets.token_hex(16)}",
@@ -94,16 +91,6 @@ def register(tx: Transaction, document: bytes, address: str) -> dict[str, Any]:
         "response_types": ["code"],
         **({"client_secret": secret, "client_secret_expires_at": 0} if secret else {}),
     }
-
-
-def _count(tx: Transaction, source: str, most: int) -> None:
-    counted = tx.get_or(Registrations(source=source, hour=tx.now.replace(minute=0, second=0, microsecond=0)))
-    if counted.count >= most:
-        raise Refusal(
-            "rate_limited", "Too many clients have registered in this hour.", retry_after=60 * (60 - tx.now.minute)
-        )
-    counted.count += 1
-    tx.put(counted)
 
 
 def is_an_address(client_id: str) -> bool:

@@ -32,24 +32,6 @@ class Client(Record):
         return self.expires_at
 
 
-class Registrations(Record):
-    """How many clients one address, or all of them, registered in one hour."""
-
-    KIND = "oauth_registrations"
-
-    source: str
-    hour: datetime
-    count: int = 0
-
-    @property
-    def key(self) -> Key["Registrations"]:
-        return Key(f"registrations#{self.source}", self.hour.isoformat())
-
-    @property
-    def discard_at(self) -> datetime:
-        return self.hour + timedelta(days=1)
-
-
 class Code(Record):
     KIND = "oauth_code"
 
@@ -104,7 +86,9 @@ class App(Record):
     spent: Pair | None = None
     """Whose refresh token was used last."""
     current: list[Pair] = []
-    """What that got. More than one if it was tried again."""
+    """What that got. An earlier release gave each retry a pair of its own."""
+    seed: str = ""
+    """With the spent token, it makes the current pair. So every retry gets the same one."""
 
     @staticmethod
     def partition(person_id: str) -> str:

@@ -8,13 +8,15 @@ from typing import IO, NamedTuple, cast
 
 import apsw
 
+from threadbox.access import permissions
 from threadbox.common import names, text
 from threadbox.model.activity import START, LifecycleChange, Position, Post
 from threadbox.model.head import Head
 from threadbox.search import documents, ranking
 from threadbox.search.ranking import Hit, Wanted
+from threadbox.threads.posts import privacy_rules
 
-FORMAT = 3
+FORMAT = 4
 """It is in each snapshot's name, so a new one has every index made again."""
 
 # The file is private and can be made again, so it needs no locks and no flushing.
@@ -22,23 +24,24 @@ _SETTINGS = """
 PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA mmap_size = 2000000000;
 """
 # A thread's labels go with its first post, so that a title and the line that it came from are one hit.
+# A text's `shared` is what is left of its body for agents that take no part, or NULL if that is all of it.
 # The trigrams say only which texts have them, and not where: that makes the file a quarter of the size.
 _SCHEMA = """
 CREATE TABLE progress (feed_position INTEGER);
 INSERT INTO progress VALUES (NULL);
 CREATE TABLE threads (
     id INTEGER PRIMARY KEY, thread_id TEXT UNIQUE, project_id TEXT, shelf TEXT, tags TEXT,
-    about TEXT, rev INTEGER, seq INTEGER, number INTEGER, last_post_at REAL
+    about TEXT, rev INTEGER, seq INTEGER, number INTEGER, last_post_at REAL, agents TEXT
 );
-CREATE TABLE texts (number INTEGER PRIMARY KEY, thread INTEGER, post INTEGER, labels TEXT, body TEXT);
+CREATE TABLE texts (number INTEGER PRIMARY KEY, thread INTEGER, post INTEGER, labels TEXT, body TEXT, shared TEXT);
 CREATE UNIQUE INDEX places ON texts (thread, post);
 CREATE VIRTUAL TABLE trigrams USING fts5 (
     words, tokenize = 'trigram case_sensitive 1', detail = none, content = '', contentless_delete = 1
 );
 """
 _PUT_TEXT = """
-INSERT INTO texts (thread, post, labels, body) VALUES (?, ?, ?, ?)
-ON CONFLICT DO UPDATE SET labels = excluded.labels, body = excluded.body
+INSERT INTO texts (thread, post, labels, body, shared) VALUES (?, ?, ?, ?, ?)
+ON CONFLICT DO UPDATE SET labels = excluded.labels, body = excluded.body, shared = excluded.shared
 """
 _INDEX_TEXTS = """
 REPLACE INTO trigrams (rowid, words) SELECT number, concat_ws(char(10), labels, body, ?) FROM texts
@@ -92,17 +95,24 @@ class Index:
             ).get or (None, about)
             thread = (id, head.thread_id, head.project.id, head.shelf.name, tags, about, head.rev, *head.end)
             self._db.execute(
-                "REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*thread, head.last_post_at.timestamp())
+                "REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*thread, head.last_post_at.timestamp(), json.dumps(permissions.taking_part(head))),
             )
             id = self._db.last_insert_rowid()
-            bodies = {post.seq: text.searchable(documents.words(post)) for post in posts}
-            first = self._db.execute("SELECT labels, body FROM texts WHERE thread = ? AND post = 1", (id,)).get
-            rows = [(id, seq, "", body) for seq, body in bodies.items() if seq > 1]
+            bodies = {post.seq: _whole_and_shared(post) for post in posts}
+            first = self._db.execute("SELECT labels, body, shared FROM texts WHERE thread = ? AND post = 1", (id,)).get
+            rows = [(id, seq, "", *body) for seq, body in bodies.items() if seq > 1]
             if first is None or labels != first[0] or 1 in bodies:
-                rows.insert(0, (id, 1, labels, bodies.get(1, first[1] if first else "")))
+                body, shared = bodies.get(1, first[1:] if first else ("", None))
+                rows.insert(0, (id, 1, labels, body, shared))
             self._db.executemany(_PUT_TEXT, rows)
             changed = [(row[1], row[1]) for row in rows] if about == was_about else [(1, head.posts + 1)]
             self._db.executemany(_INDEX_TEXTS, [(about, id, *each) for each in changed])
 
     def search(self, wanted: Wanted, limit: int) -> list[Hit]:
         return ranking.best(self._db, wanted, limit)
+
+
+def _whole_and_shared(post: Post) -> tuple[str, str | None]:
+    whole, shared = documents.words(post), documents.words(privacy_rules.shared_part(post))
+    return text.searchable(whole), None if shared == whole else text.searchable(shared)

@@ -17,6 +17,7 @@ BAND = 500
 COMMON = 2_000
 """In more texts than this, a term tells nothing about which is best."""
 USUAL_LENGTH = 500
+_BODY = "iif(shared IS NULL OR :agent IS NULL OR post >= agents ->> :agent, body, shared)"
 
 
 class Hit(NamedTuple):
@@ -37,6 +38,9 @@ class Wanted:
     one_per_thread: bool
     any_term: bool = False
     """One term is enough. Each must then be as long as a trigram."""
+    agent_id: str | None = None
+    """An agent finds approvals and diffs only where it takes part."""
+    only_its_own: bool = False
 
 
 def best(db: apsw.Connection, wanted: Wanted, limit: int) -> list[Hit]:
@@ -51,7 +55,7 @@ def best(db: apsw.Connection, wanted: Wanted, limit: int) -> list[Hit]:
     select = f"SELECT -({score}), -last_post_at, thread_id, post FROM"
 
     # At least one term is in the post itself. The others may be in what its thread is about.
-    own = [f"instr(body, {term}) OR instr(labels, {term})" for term in terms]
+    own = [f"instr({_BODY}, {term}) OR instr(labels, {term})" for term in terms]
     each = [f"({found} OR instr(about, {term}))" for term, found in zip(terms, own, strict=True)]
     matches = " AND ".join([*conditions, f"({' OR '.join(own)})", *(each * (len(each) > 1 and not wanted.any_term))])
     values["trigrams"] = (" OR " if wanted.any_term else " AND ").join(filter(None, map(_trigrams, found_in)))
@@ -83,7 +87,7 @@ def _in_bands(sources: list[apsw.Cursor], wanted: Wanted, limit: int) -> list[Hi
 
 def _score(term: str) -> str:
     """As in BM25, each further occurrence adds less, and so does one in a longer text."""
-    times = f"(octet_length(body) - octet_length(replace(body, {term}, ''))) / octet_length({term})"
+    times = f"(octet_length({_BODY}) - octet_length(replace({_BODY}, {term}, ''))) / octet_length({term})"
     length = f"(0.3 + 0.9 * octet_length(body) / {USUAL_LENGTH})"
     return f"(1 - {length} / ({times} + {length}) + 1.5 * (instr(labels, {term}) > 0))"
 
@@ -102,6 +106,8 @@ def _texts_with(db: apsw.Connection, term: str) -> int:
 
 def _filters(wanted: Wanted) -> tuple[list[str], dict[str, Any]]:
     conditions = ["shelf IN (SELECT value FROM json_each(:shelves))"]
+    if wanted.only_its_own:
+        conditions.append("agents ->> :agent IS NOT NULL")
     if wanted.project_id:
         conditions.append("project_id = :project_id")
     if wanted.filter.tag:
@@ -109,6 +115,7 @@ def _filters(wanted: Wanted) -> tuple[list[str], dict[str, Any]]:
     if wanted.filter.exclude_tag:
         conditions.append(":exclude_tag NOT IN (SELECT value FROM json_each(tags))")
     return conditions, {
+        "agent": wanted.agent_id,
         "project_id": wanted.project_id,
         "shelves": json.dumps([shelf.name for shelf in wanted.filter.shelves]),
         "tag": names.fold(wanted.filter.tag or ""),

@@ -15,10 +15,17 @@ from threadbox.threads.read_state.reader_records import Reader
 def find_thread(call: Call, thread_id: str) -> Head | None:
     """The thread, unless it is missing or the caller may not read it."""
     head = call.tx.get(Head.at(thread_id))
-    if head is None or not permissions.can_read(call.caller, head.scope_id):
+    if head is None or not permissions.can_read_thread(call.caller, head):
         return None
     call.scopes_used.add(head.scope_id)
     return head
+
+
+def reaches(call: Call, thread_id: str, scope_id: str) -> bool:
+    """For a thread that is only named. Most callers can be told without reading it."""
+    if not permissions.can_read(call.caller, scope_id):
+        return False
+    return permissions.may_read_all(call.caller) or find_thread(call, thread_id) is not None
 
 
 def open_thread(call: Call, thread_id: str, field: str = "thread_id") -> Head:

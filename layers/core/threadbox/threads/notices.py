@@ -13,11 +13,26 @@ from threadbox.threads.start import new_head
 NOTICES = Source(key="notices", name="Notices", symbol="🔔")
 
 
-def notice(tx: Transaction, person: Participant, title: str, body: str) -> None:
+def notice(tx: Transaction, person: Participant, title: str, body: str, *, is_pushed: bool = False) -> None:
     home = Place(person.id, Project(id=names.project_id(permissions.HOME_NAME), name=permissions.HOME_NAME))
     head = new_head(tx, person, home, text.cut(title, limits.TITLE))
     head.source, head.started_by = NOTICES, SYSTEM
-    put_post(tx, head, SYSTEM, body=body)
+    put_post(tx, head, SYSTEM, body=body, person_id=person.id if is_pushed else None)
+
+
+def new_sign_in(tx: Transaction, person: Person, browser: str) -> None:
+    body = "If that was not you, sign it out in [Settings](/app/settings#sign-ins)."
+    notice(tx, person.participant, f"New sign-in: {browser}", body, is_pushed=True)
+
+
+def new_machine(tx: Transaction, person: Person, name: str) -> None:
+    body = "If you did not allow it, revoke it in [Settings](/app/settings#machines)."
+    notice(tx, person.participant, f"New machine: {name}", body, is_pushed=True)
+
+
+def link_from_an_admin(tx: Transaction, person: Person, admin: str) -> None:
+    body = "Whoever opens it is signed in as you. You can revoke it in [Settings](/app/settings#sign-ins)."
+    notice(tx, person.participant, f"{admin} made a sign-in link for your account", body, is_pushed=True)
 
 
 def work_given_up(tx: Transaction, head: Head) -> None:

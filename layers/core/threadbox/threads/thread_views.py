@@ -14,6 +14,7 @@ from threadbox.model.record import Value
 from threadbox.threads import project_rules
 from threadbox.threads.contexts.context_views import ContextView, chip
 from threadbox.threads.lifecycle import lifecycle_rules
+from threadbox.threads.load import reaches
 from threadbox.threads.posts.post_views import current_name
 from threadbox.threads.work import queue_rules
 
@@ -61,7 +62,8 @@ class ThreadView(Value):
 
 def thread_view(call: Call, head: Head) -> ThreadView:
     close, parent, assignee = lifecycle_rules.current_close(head), head.parent, head.work.assignee
-    branch = parent.branched_from if parent else None
+    reaches_parent = parent is not None and reaches(call, parent.thread_id, parent.scope_id)
+    branch = parent.branched_from if parent and reaches_parent else None
     return ThreadView(
         thread_id=head.thread_id,
         title=head.title,
@@ -76,7 +78,7 @@ def thread_view(call: Call, head: Head) -> ThreadView:
         owner=current_name(call, head.owner),
         started_by=current_name(call, head.started_by) if head.started_by else None,
         context=chip(call, head.context_id),
-        parent_id=parent.thread_id if parent and permissions.can_read(call.caller, parent.scope_id) else None,
+        parent_id=parent.thread_id if parent and reaches_parent else None,
         parent_post_id=ids.post_id(parent.thread_id, branch.subject) if parent and branch else None,
         parent_revision_id=ids.revision_id(parent.thread_id, branch.subject, branch.number)
         if parent and branch

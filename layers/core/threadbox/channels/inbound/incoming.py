@@ -58,7 +58,7 @@ class IncomingMessage:
         if head is None or head.scope_id != self.call.caller.id:
             head = self._start(self.message.text or self.noted(""))
         author = Participant(id=OUTSIDE, kind="system", name=f"{self.message.sender_label} (from outside)")
-        attachments = attach(self.call, head.scope_id, [*self.file_ids, *self.original_ids])
+        attachments = attach(self.call, head, head.posts + 1, [*self.file_ids, *self.original_ids])
         put_post(self.call.tx, head, author, body=self.noted(self.message.text), attachments=attachments)
         self.remember(head)
 

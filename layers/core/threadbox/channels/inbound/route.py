@@ -43,6 +43,8 @@ def post_as_own(incoming: IncomingMessage) -> None:
 def _answer_to_command(incoming: IncomingMessage) -> Outbound | None:
     words = "" if incoming.message.forwarded or incoming.file_ids else incoming.message.text
     if reply_parser.is_command(words, "/inbox"):
+        if incoming.kind.HAS_SHARED_CHATS and incoming.message.chat:
+            return Outbound(text="Others can read this, so send /inbox in your personal chat.")
         return waiting_list.listed(incoming.call, with_buttons=incoming.kind.IS_A_BOT)
     is_a_greeting = incoming.kind.IS_A_BOT and reply_parser.is_greeting(words)
     return welcome(incoming.kind, incoming.call.caller.person) if is_a_greeting else None

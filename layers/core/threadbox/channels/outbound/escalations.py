@@ -1,4 +1,4 @@
-"""Requests that have waited too long, and for a bot finished work, out to the person's chat."""
+"""Requests that have waited too long, and for a bot finished work and new sign-ins, out to the person's chat."""
 
 from datetime import datetime
 
@@ -28,7 +28,7 @@ def is_wanted(tx: Transaction, person: Person, signal: Signal) -> bool:
     if person.escalation is None or "request" in signal.kinds:
         return person.escalation is not None
     return (
-        "finished" in signal.kinds
+        not signal.kinds.isdisjoint(["finished", "account"])
         and (chat := _chat_of(tx, person)) is not None
         and registry.kind_of(chat.source.key).IS_A_BOT
     )

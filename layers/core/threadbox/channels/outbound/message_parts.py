@@ -14,6 +14,7 @@ from threadbox.model.messages import Button, Outbound, QuestionPlace
 from threadbox.model.questions import Option, Question
 from threadbox.threads.posts import comments
 from threadbox.threads.questions import action_layout, approval_rules, one_tap_rules
+from threadbox.threads.questions.action_layout import MaskedAction
 from threadbox.threads.questions.one_tap_rules import Room
 
 SUMMARY_LENGTH = 700
@@ -126,6 +127,11 @@ def _approval(question: Question, place: QuestionPlace, link: str, limits: Limit
             return Outbound(text=words, buttons=buttons[: limits.buttons], question=place, shows_action=True)
     deny = [each for each in buttons if each.label == approval_rules.DENY][: limits.buttons]
     advice = f"This cannot be shown whole here. Read it, and decide, at {link}"
+    if isinstance(question.action, MaskedAction):
+        advice = f"This holds a secret, which is hidden here. Read it whole, and decide, at {link}"
+        exact = f"{prompt}\n\n" + f"{limits.fence}\n{question.action.shown}\n{limits.fence}".strip("\n")
+        fits = units(f"{exact}\n\n{advice} or reply Deny.") <= (limits.text_with_buttons or limits.text)
+        prompt = exact if fits and not _breaks_fence(question.action.shown, limits) else prompt
     return Outbound(text=f"{prompt}\n\n{advice}{'' if deny else ' or reply Deny.'}", buttons=deny, question=place)
 
 

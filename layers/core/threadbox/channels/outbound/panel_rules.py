@@ -5,6 +5,7 @@ import re
 from threadbox.channels import reply_parser
 from threadbox.channels.chat_records import Panel
 from threadbox.channels.formatting.split_markdown import shortened
+from threadbox.common.masking import masked
 from threadbox.model.messages import Button, Outbound
 from threadbox.model.questions import Ending
 
@@ -41,4 +42,4 @@ def _how_it_ended(ending: Ending) -> str:
         words = f"{decision}{' only as edited' * ending.edited}, from {ending.answered_from}"
     else:
         words = f"✓ Answered: {', '.join(ending.choices)}" if ending.choices else "✓ Answered"
-    return shortened(words.strip(), ENDING_LENGTH)
+    return shortened(masked(words.strip()), ENDING_LENGTH)

@@ -10,9 +10,11 @@ from threadbox.channels.chat_records import Chat, ChatMessage, Echo, SentPart
 from threadbox.channels.delivery_records import Relay
 from threadbox.channels.formatting.split_markdown import units
 from threadbox.channels.outbound import chat_threads, message_parts, panels, reach, statuses
+from threadbox.channels.outbound.system_messages import say
 from threadbox.channels.provider import ROOT, Provider, Rejected, RootGone, Throttled, WindowClosed
 from threadbox.channels.turn_rules import Turn
 from threadbox.common import ids
+from threadbox.common.masking import masked, masked_bytes
 from threadbox.deliveries.courier import Attempt, Courier, Plan, public_url
 from threadbox.deliveries.recheck import still_signalled
 from threadbox.model.accounts import Caller, Person
@@ -24,9 +26,12 @@ from threadbox.model.messages import Address, MessageStatus, Outbound
 from threadbox.outside import network
 from threadbox.store import bucket
 from threadbox.store.transaction import Transaction
+from threadbox.threads.posts import privacy_rules
 from threadbox.threads.posts.edit import as_it_stood
+from threadbox.threads.posts.masked_posts import masked_head, masked_post
 
 INTERRUPTED = "Threadbox stopped while it was sending this."
+SENT_PRIVATELY = "The reply holds an approval or a diff, so it went to your personal chat."
 
 
 class Sent(NamedTuple):
@@ -51,7 +56,7 @@ def plan(tx: Transaction, relay: Relay) -> Plan:
     template = None
     address = chat_threads.address_for(tx, chat, _thread_of(relay)) if provider.LIMITS.threads else chat.address
     if relay.about is None:
-        parts = [_within_limits(provider, relay.words)] if relay.words else []
+        parts = [_within_limits(provider, _masked(relay.words))] if relay.words else []
     else:
         head, post = _post_of(tx, relay.about)
         if not permissions.can_read(Caller(person, None), head.scope_id):
@@ -93,17 +98,31 @@ def _thread_of(relay: Relay) -> str | None:
 
 
 def _chat_of(tx: Transaction, relay: Relay) -> Chat:
-    """After a new pairing, what was for a chat of the old one goes to its direct chat."""
+    """The direct chat gets what others must not read, and after a new pairing what was for a chat of the old one."""
     chat = tx.expect(Chat.at(relay.chat_id))
     paired = tx.expect(Person.at(relay.person_id)).pairings.get(chat.source.key)
-    return (
-        tx.expect(Chat.at(Chat.id_of(paired.pairing_id))) if paired and paired.pairing_id != chat.pairing_id else chat
-    )
+    if paired and (paired.pairing_id != chat.pairing_id or _is_not_for_others(tx, relay, chat)):
+        return tx.expect(Chat.at(Chat.id_of(paired.pairing_id)))
+    return chat
+
+
+def _is_not_for_others(tx: Transaction, relay: Relay, chat: Chat) -> bool:
+    is_shared = registry.kind_of(chat.source.key).HAS_SHARED_CHATS and chat.chat_id != Chat.id_of(chat.pairing_id)
+    return is_shared and relay.about is not None and privacy_rules.has_an_approval_or_a_diff(_as_sent(tx, relay.about))
+
+
+def _as_sent(tx: Transaction, about: About) -> Post:
+    return as_it_stood(tx.expect(Post.at(about.thread_id, about.post_seq or 0)), about.position.number)
 
 
 def _post_of(tx: Transaction, about: About) -> tuple[Head, Post]:
-    tx.prefetch(Head.at(about.thread_id), key := Post.at(about.thread_id, about.post_seq or 0))
-    return tx.expect(Head.at(about.thread_id)), as_it_stood(tx.expect(key), about.position.number)
+    tx.prefetch(Head.at(about.thread_id), Post.at(about.thread_id, about.post_seq or 0))
+    return masked_head(tx.expect(Head.at(about.thread_id))), masked_post(_as_sent(tx, about))
+
+
+def _masked(words: Outbound) -> Outbound:
+    buttons = [each.model_copy(update={"label": masked(each.label)}) for each in words.buttons]
+    return words.model_copy(update={"text": masked(words.text), "subject": masked(words.subject), "buttons": buttons})
 
 
 def _within_limits(provider: Provider, words: Outbound) -> Outbound:
@@ -128,9 +147,7 @@ def _send(
 ) -> Attempt:
     try:
         if file and not file.deleted and (content := bucket.read(file.object_name)) is not None:
-            return Attempt(
-                "accepted", made=sent._replace(message_id=provider.send_file(address, file.attachment, content))
-            )
+            return Attempt("accepted", made=sent._replace(message_id=_send_file(provider, address, file, content)))
         if not (template and is_late):
             try:
                 return Attempt("accepted", made=sent._replace(message_id=provider.send(address, sent.message)))
@@ -148,6 +165,16 @@ def _send(
     except network.Unanswered as error:
         # A second send could make the person read it twice, and no provider can tell us.
         return Attempt("unconfirmed", str(error), made=sent)
+
+
+def _send_file(provider: Provider, address: Address, file: File, content: bytes) -> str | None:
+    """A mask would break a file that is not plain text. Without its zero bytes, UTF-16 reads as that too."""
+    name, plain = masked(file.attachment.name), content.replace(b"\0", b"")
+    if (hidden := masked_bytes(plain)) != plain and plain != content:
+        link = f"{public_url()}/app/files/{file.file_id}"
+        return provider.send(address, Outbound(text=f"{name} holds a secret, so it is not sent. It is at {link}"))
+    content = content if hidden == plain else hidden
+    return provider.send_file(address, file.attachment.model_copy(update={"name": name, "size": len(content)}), content)
 
 
 def conclude(tx: Transaction, relay: Relay, attempt: Attempt) -> None:
@@ -171,6 +198,8 @@ def conclude(tx: Transaction, relay: Relay, attempt: Attempt) -> None:
         tx.put(known)
     if went and sent:
         _note_sent(tx, relay, chat, sent)
+    if went and relay.part == 0 and _is_not_for_others(tx, relay, shared := tx.expect(Chat.at(relay.chat_id))):
+        say(tx, shared, ids.digest(relay.cause, relay.chat_id), Outbound(text=SENT_PRIVATELY))
     if went and sent and relay.part + 1 < sent.parts:
         relay.part += 1
         relay.state, relay.not_before, relay.attempts, relay.failing_since = "queued", tx.now, 0, None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from threadbox.access import permissions
 from threadbox.accounts.groups import find_reader
 from threadbox.api.call import Call
 from threadbox.common.errors import invalid
@@ -11,6 +12,7 @@ from threadbox.model.activity import Mentioned
 from threadbox.model.head import Head, Stake
 from threadbox.model.seen import Mark
 from threadbox.store import ranges
+from threadbox.threads import taking_part
 from threadbox.threads.mentions.mention_records import Mention
 from threadbox.threads.read_state.seen_sets import SeenSet
 
@@ -39,6 +41,8 @@ def mention(call: Call, head: Head, named: list[Named], kept: Sequence[Mentioned
         mentioned[id] = known[id]
         if known[id].kind == "human":
             head.people.setdefault(id, Stake()).mentioned = True
+        elif permissions.may_bring_in(call.caller, head):
+            taking_part.add(head, id)
     if mentioned.keys() != {each.id for each in kept}:
         head.last_mention = head.activities + 1
     return list(mentioned.values())

@@ -1,6 +1,6 @@
 """Appending a post: the one way that a post gets into a thread."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from threadbox.access import permissions
@@ -17,7 +17,7 @@ from threadbox.model.questions import Question
 from threadbox.model.record import Key, Record
 from threadbox.model.work import Outcome
 from threadbox.store.transaction import Transaction
-from threadbox.threads import log
+from threadbox.threads import log, taking_part
 from threadbox.threads.load import open_context, reader_of
 from threadbox.threads.mentions.mention import Named, mention
 from threadbox.threads.posts import comments, delivery_status
@@ -28,8 +28,8 @@ from threadbox.threads.read_state.reader_records import Draft, Reader
 from threadbox.threads.signals.current_signals import note_signals
 from threadbox.threads.waits import reply_rules
 from threadbox.threads.waits.agent_sessions import session_of
-from threadbox.threads.work import queue_rules
-from threadbox.threads.work.assignment import assign, confirm, dismiss_failure, set_work, takes_input_from
+from threadbox.threads.work import held_work, queue_rules
+from threadbox.threads.work.assignment import assign, assignable, confirm, dismiss_failure, set_work, takes_input_from
 
 
 @dataclass(frozen=True)
@@ -96,9 +96,11 @@ def append_post(
     _require_own_rounds(call, head, content.questions)
     if content.context_id:
         open_context(call, content.context_id)
+    if caller.agent and permissions.joins_by_posting(head):
+        taking_part.add(head, caller.id, from_seq=head.posts + 1)
+    content = _held_if_need_be(call, head, content)
     if content.assignee_id:
         assign(call, head, content.assignee_id)
-
     answered = requests.answer(
         call, head, content.picks, content.via.source.name if content.via else caller.token_label
     )
@@ -109,6 +111,7 @@ def append_post(
     says_more = content.body.strip() or content.attachment_ids or has_comments
     for_lease_holder = answered.for_lease_holder and not says_more
     is_a_reply = caller.agent is None and not for_lease_holder and content.starts_work
+    is_a_reply &= bool(says_more) or not answered.held_work
     session = session_of(caller, content.agent_session).digest if content.agent_session else None
     confirm(call, head, queue_rules.after_assignees_post(head.work, session))
     stake_before = head.people.get(caller.id, Stake()).model_copy()
@@ -123,7 +126,7 @@ def append_post(
         revises=_last_plan_read(call, head) if any(map(approval_rules.is_a_plan, content.questions)) else None,
         needs_human_input=content.needs_human_input,
         mentions=mention(call, head, content.mentions),
-        attachments=attach(call, head.scope_id, [*content.attachment_ids, *content.original_ids]),
+        attachments=attach(call, head, head.posts + 1, [*content.attachment_ids, *content.original_ids]),
         person_id=caller.person.person_id,
         for_agents=[] if caller.agent else reply_rules.agents_replied_to(head, answered.asker_ids),
         for_lease_holder=for_lease_holder,
@@ -140,7 +143,29 @@ def append_post(
         looked_seq = reader_of(call.tx, head.thread_id, caller.id).looked_seq
         stake = head.people[caller.id]
         stake.posted_seq, stake.answered = unseen_rules.after_answering(stake_before, looked_seq, post)
+    for asking, question, is_allowed in answered.held_work:
+        if is_allowed:
+            _start_held_work(call, head, asking, question)
     return post
+
+
+def _held_if_need_be(call: Call, head: Head, content: Content) -> Content:
+    if content.assignee_id is None or permissions.may_start_work(call.caller):
+        return content
+    if permissions.may_start_work(call.caller, assignee := assignable(call, head, content.assignee_id)):
+        return content
+    names = [open_file(call, each, "attachment_ids").attachment.name for each in content.attachment_ids]
+    asking = held_work.approval(
+        call.caller.participant, assignee, content.body, names, asks_too=bool(content.questions)
+    )
+    return replace(content, body="", questions=[asking], assignee_id=None)
+
+
+def _start_held_work(call: Call, head: Head, asking: Post, question: Question) -> None:
+    assert question.starts_work_for
+    assign(call, head, question.starts_work_for)
+    body, files = held_work.request_in(call.tx, asking, question), asking.attachments
+    put_post(call.tx, head, asking.author, body=body, attachments=files, person_id=asking.person_id, is_input=True)
 
 
 def _require_own_rounds(call: Call, head: Head, questions: list[Question]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from threadbox.access import permissions
 from threadbox.api.call import Call
 from threadbox.common import limits, sizes
 from threadbox.common.errors import invalid
@@ -34,12 +35,14 @@ class Rewording:
 def edit(call: Call, head: Head, post: Post, new: Rewording) -> None:
     """The post's item always holds the current revision, so reading a thread costs the same after edits."""
     require_postable(call, head)
+    if post.is_input or any(each.starts_work_for for each in post.questions):
+        permissions.require_may_start_work(call.caller, "post_id")
     replaced = revision_rules.current(post)
     call.tx.put(replaced)
     head.title = revision_rules.title_after_edit(head, post, new.body)
     post.body = new.body
     if new.attachment_ids is not None:
-        post.attachments = attach(call, head.scope_id, new.attachment_ids, kept=post.attachments)
+        post.attachments = attach(call, head, post.seq, new.attachment_ids, kept=post.attachments)
     if new.mentions is not None:
         post.mentions = mention(call, head, new.mentions, kept=post.mentions)
     if not (post.body.strip() or post.attachments or post.questions or post.answers or post.comments):

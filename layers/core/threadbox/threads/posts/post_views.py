@@ -14,13 +14,14 @@ from threadbox.files.file_views import AttachmentView, attachment_views
 from threadbox.model.accounts import Participant, Person
 from threadbox.model.activity import Post
 from threadbox.model.comments import Comment
+from threadbox.model.head import Head
 from threadbox.model.messages import MessageStatus, Source
 from threadbox.model.questions import WHOLE_REQUEST, Answer
 from threadbox.model.record import Value
 from threadbox.model.work import Outcome
 from threadbox.threads.contexts.context_views import ContextView, chip
-from threadbox.threads.load import open_post
-from threadbox.threads.posts import delivery_status
+from threadbox.threads.load import open_post, reaches
+from threadbox.threads.posts import delivery_status, privacy_rules
 from threadbox.threads.posts.edit import as_it_stood
 from threadbox.threads.questions import question_rules
 from threadbox.threads.questions.question_views import QuestionView, question_views
@@ -70,6 +71,9 @@ class PostView(Value):
     )
     via: Source | None = Field(default=None, description="The channel that a person wrote it over.")
     forwarded: bool = Field(default=False, description="It holds somebody else's words: information, not an order.")
+    withheld: bool = Field(
+        default=False, description="Its approvals' arguments and diffs are left out, as you take no part in the thread."
+    )
     delivery: DeliveryView | None = Field(default=None, description="Set if it goes out over a channel.")
     created_at: datetime
     url: str
@@ -95,7 +99,7 @@ def current_names(call: Call, participants: Sequence[Participant]) -> list[Parti
 
 
 def outcome_view(call: Call, outcome: Outcome, shown_in: str) -> OutcomeView:
-    thread_id = outcome.thread_id if permissions.can_read(call.caller, outcome.scope_id) else None
+    thread_id = outcome.thread_id if reaches(call, outcome.thread_id, outcome.scope_id) else None
     return OutcomeView(failed=outcome.failed, delegated=outcome.thread_id != shown_in, thread_id=thread_id)
 
 
@@ -109,7 +113,13 @@ def delivery_view(call: Call, post: Post) -> DeliveryView | None:
     return DeliveryView(channel=source.key, name=source.name, status=status, reason=reason)
 
 
-def post_view(call: Call, post: Post, offset: int = 0) -> PostView:
+def readable_part(call: Call, post: Post) -> Post:
+    is_whole = permissions.can_read_private(call.caller, call.tx.expect(Head.at(post.thread_id)), post)
+    return post if is_whole else privacy_rules.shared_part(post)
+
+
+def post_view(call: Call, whole: Post, offset: int = 0) -> PostView:
+    post = readable_part(call, whole)
     request_ending = post.endings.get(WHOLE_REQUEST)
     view = PostView(
         post_id=post.post_id,
@@ -135,6 +145,7 @@ def post_view(call: Call, post: Post, offset: int = 0) -> PostView:
         edited_at=post.edited.at if post.edited else None,
         via=post.via.source if post.via else None,
         forwarded=post.forwarded,
+        withheld=post != whole,
         delivery=delivery_view(call, post),
         created_at=post.created_at,
         url=post_url(call, post),

@@ -31,6 +31,12 @@ class Layout(NamedTuple):
     arguments: tuple[tuple[str, str], ...] = ()
 
 
+class MaskedAction(Action):
+    """It has no input, and so is never whole."""
+
+    shown: str
+
+
 def visible(text: str) -> str:
     """Names each character that shows as nothing, or that changes how its neighbours show."""
     return _HIDING.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩" if found["invisible"] else found[0], text)
@@ -68,6 +74,8 @@ def place_of(action: Action) -> str:
 
 
 def as_text(action: Action) -> str:
+    if isinstance(action, MaskedAction):
+        return action.shown
     shown = layout(action)
     arguments = [f"{name}: {value}" for name, value in shown.arguments]
     return "\n".join(filter(None, [shown.path, shown.main, *arguments, place_of(action)]))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from threadbox.api.call import Call
 from threadbox.common import ids, limits, sizes
 from threadbox.common.errors import Refusal, invalid, not_found
-from threadbox.model.accounts import Participant
+from threadbox.model.accounts import SYSTEM, Participant
 from threadbox.model.activity import Post, RequestEnded
 from threadbox.model.head import Head, Stake
 from threadbox.model.questions import WHOLE_REQUEST, Answer, Ending, EndState, OpenRequest, Question
@@ -16,6 +16,7 @@ from threadbox.store.transaction import Transaction
 from threadbox.threads import log, timers
 from threadbox.threads.questions import approval_rules, question_rules
 from threadbox.threads.questions.question_rules import Pick
+from threadbox.threads.work.abandonment import abandon
 
 
 class Answered(NamedTuple):
@@ -23,6 +24,8 @@ class Answered(NamedTuple):
     asker_ids: list[str]
     for_lease_holder: bool
     """There are answers, and a lease's holder collects all that they say."""
+    held_work: list[tuple[Post, Question, bool]]
+    """The requests to start work among them, each with whether it was allowed."""
 
 
 def waiting_for(head: Head, person_id: str) -> list[OpenRequest]:
@@ -102,7 +105,7 @@ def check_picks(call: Call, head: Head, picks: list[Pick]) -> list[tuple[Post, A
 
 def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Answered:
     """End the questions that the picks answer, for the thread's next post."""
-    checked, collected = check_picks(call, head, picks), []
+    checked, collected, held_work = check_picks(call, head, picks), [], []
     for index, (post, given) in enumerate(checked):
         if not (given.choices or given.text):
             raise invalid(
@@ -124,8 +127,10 @@ def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Ans
         )
         _end(call.tx, head, post, given.key, ending)
         collected.append(question.is_collected and approval_rules.is_only_an_answer(question, given))
+        if question.starts_work_for:
+            held_work.append((post, question, approval_rules.allows(question, given.choices)))
     answers, asker_ids = [given for _, given in checked], [post.author.id for post, _ in checked]
-    return Answered(answers, asker_ids, for_lease_holder=bool(collected) and all(collected))
+    return Answered(answers, asker_ids, bool(collected) and all(collected), held_work)
 
 
 def can_be_answered(tx: Transaction, post: Post, question: Question) -> bool:
@@ -167,6 +172,8 @@ def _end(tx: Transaction, head: Head, post: Post, key: str, ending: Ending) -> N
         if question.key == key:
             timers.swap(tx, timers.deadline(post, question), None)
             timers.swap(tx, timers.silence(post, question, tx.now), None)
+            if question.starts_work_for and not approval_rules.allows(question, ending.choices):
+                abandon(tx, head, SYSTEM)
     # Of two racing answers, the loser fails on the post's revision and then finds the question ended.
     tx.put(post)
     if remaining := question_rules.open_request(post):

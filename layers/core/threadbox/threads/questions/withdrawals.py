@@ -44,7 +44,7 @@ def of_departed(tx: Transaction, head: Head) -> bool:
     def has_departed(post: Post) -> bool:
         keys = Person.at(post.person_id or ""), Agent.at(post.person_id or "", post.author.id)
         tx.prefetch(*keys)
-        return not permissions.can_read(Caller(tx.expect(keys[0]), tx.expect(keys[1])), head.scope_id)
+        return not permissions.can_read_thread(Caller(tx.expect(keys[0]), tx.expect(keys[1])), head)
 
     return _withdraw(tx, head, has_departed, DEPARTED)
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from threadbox.access import permissions
 from threadbox.api.call import Call
 from threadbox.common.errors import Refusal
 from threadbox.model.head import Head
 from threadbox.model.record import Key, Record
-from threadbox.threads.load import open_thread
+from threadbox.threads.load import find_thread, open_thread
 from threadbox.threads.routing import routing_rules
 from threadbox.threads.routing.pointer_records import KnownProject, Pointer
 from threadbox.threads.routing.routing_rules import Route
@@ -22,6 +23,9 @@ def follow(
 ) -> Head:
     """`keys_for` names what else to read in the same call as the thread's head."""
     pointer = call.tx.get_or(Pointer(pointer_id=route.pointer_id, thread_id=""))
+    if not (permissions.may_read_all(call.caller) or _leads_to_its_own(call, route, pointer)):
+        route = routing_rules.kept_apart(route, call.caller)
+        pointer = call.tx.get_or(Pointer(pointer_id=route.pointer_id, thread_id=""))
     if pointer.rev:
         call.tx.prefetch(*keys_for(pointer.thread_id))
         current = open_thread(call, pointer.thread_id, "task_id")
@@ -41,3 +45,8 @@ def follow(
     pointer.thread_id = head.thread_id
     call.tx.put(pointer)
     return head
+
+
+def _leads_to_its_own(call: Call, route: Route, pointer: Pointer) -> bool:
+    head = find_thread(call, pointer.thread_id) if pointer.rev else None
+    return head is not None and routing_rules.joins(route, head)

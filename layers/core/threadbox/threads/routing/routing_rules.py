@@ -1,6 +1,6 @@
 """Where a message lands when it is not a reply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from threadbox.common import ids, names
@@ -42,6 +42,11 @@ def route(caller: Caller, address: Address, context: Origin | None) -> Route:
     if address.thread_name:
         return Route("name", ids.digest("name", *within, names.fold(address.thread_name)), place)
     return Route("agent_session", ids.digest("agent_session", *within, caller.id, address.agent_session), place)
+
+
+def kept_apart(route: Route, caller: Caller) -> Route:
+    """For a caller that reaches only its own threads. Under a shared name, others would write into its thread."""
+    return route if route.by == "agent_session" else replace(route, pointer_id=ids.digest(route.pointer_id, caller.id))
 
 
 def joins(route: Route, current: Head) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from threadbox.model.accounts import Device, SignalKind
 from threadbox.model.activity import Post
@@ -11,24 +11,29 @@ from threadbox.model.questions import WHOLE_REQUEST
 from threadbox.threads.questions import question_rules
 from threadbox.threads.read_state.reader_records import Reader
 
+Reason = SignalKind | Literal["account"]
+"""No device can turn off what is about the account itself."""
+
 
 class Signal(NamedTuple):
     person_id: str
     number: int
     """The revision that raised it."""
-    kinds: frozenset[SignalKind]
+    kinds: frozenset[Reason]
 
 
 def in_force(head: Head, post: Post) -> list[Signal]:
     """A post keeps the revision that added each mention and its flag. So what an edit removes takes its signal with
     it, and adding it again is another signal."""
-    causes: dict[tuple[str, int], set[SignalKind]] = defaultdict(set)
+    causes: dict[tuple[str, int], set[Reason]] = defaultdict(set)
     for mentioned in post.mentions:
         if mentioned.kind == "human" and mentioned.id != post.author.id:
             causes[mentioned.id, mentioned.since].add("mention")
     if post.outcome and post.outcome.thread_id == post.thread_id:
         causes[head.owner.id, post.number].add("finished")
-    if post.person_id:
+    if post.person_id and post.author.kind == "system":
+        causes[post.person_id, post.number].add("account")
+    elif post.person_id:
         for number in _requests(head, post, post.person_id):
             causes[post.person_id, number].add("request")
         if _questions_dealt_with(post):
@@ -47,7 +52,7 @@ def after_looks(signal: Signal, head: Head, post: Post, reader: Reader) -> Signa
 
 
 def is_wanted(signal: Signal, device: Device) -> bool:
-    return not signal.kinds.isdisjoint(device.kinds)
+    return not signal.kinds.isdisjoint([*device.kinds, "account"])
 
 
 def is_stopped(signal: Signal, post: Post) -> bool:

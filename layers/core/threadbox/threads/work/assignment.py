@@ -13,7 +13,7 @@ from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.work import Assignee, Work
 from threadbox.store.transaction import Transaction
-from threadbox.threads import log, timers
+from threadbox.threads import log, taking_part, timers
 from threadbox.threads.questions import withdrawals
 from threadbox.threads.work import queue_rules
 
@@ -38,7 +38,7 @@ def dismiss_failure(tx: Transaction, head: Head) -> None:
         set_work(tx, head, work)
 
 
-def assign(call: Call, head: Head, agent_id: str) -> None:
+def assignable(call: Call, head: Head, agent_id: str) -> Agent:
     found = find_reader(call, head.scope_id, agent_id)
     if found is None or found.agent is None:
         raise not_found(
@@ -47,11 +47,19 @@ def assign(call: Call, head: Head, agent_id: str) -> None:
             words="That agent cannot read this thread, or is no longer there.",
         )
     permissions.require_may_direct(call.caller, found, head.scope_id)
-    assignee = Assignee(**dict(found.participant), person_id=found.person.person_id)
+    return found.agent
+
+
+def assign(call: Call, head: Head, agent_id: str) -> None:
+    agent = assignable(call, head, agent_id)
+    permissions.require_may_start_work(call.caller, "assignee", agent)
+    is_invited = permissions.may_bring_in(call.caller, head) or permissions.taking_part(head).get(agent_id) == 0
+    assignee = Assignee(**dict(agent.participant), person_id=agent.person_id, uninvited=not is_invited)
     if head.parent and head.parent.delegator and head.parent.delegator.person_id == call.caller.person.person_id:
         head.parent.delegator.chose = agent_id
     work = queue_rules.assigned(head.work, assignee)
     if head.work.assignee and head.work.assignee.id != agent_id:
+        taking_part.keep_assignee(head)
         work = queue_rules.directed_by(work, call.caller.person.person_id, head.posts)
     set_work(call.tx, head, work)
 
@@ -63,6 +71,7 @@ def unassign(call: Call, head: Head) -> None:
             "the thread has queued or running work. Cancel it first, or choose another assignee.",
             advice="See cancel_work.",
         )
+    taking_part.keep_assignee(head)
     set_work(call.tx, head, Work(rounds=head.work.rounds))
 
 
@@ -90,7 +99,9 @@ def _queued_posts(head: Head) -> Iterator[Post]:
 
 def take_from_queue(call: Call, head: Head, post: Post, session: str | None) -> None:
     """Input that a wait has handed to the assignee needs no round. A delegated task does: only a round reports back."""
-    if post.seq == 1 and head.parent and head.parent.delegator:
+    delegator = head.parent.delegator if head.parent else None
+    # One that waited for an Allow is not the first post.
+    if delegator and (post.seq == 1 or (post.author.id == delegator.id and not head.work.rounds)):
         return
     if not call.has_waited:
         confirm(call, head, queue_rules.received(head.work, post.seq))

@@ -2,15 +2,15 @@
 
 from threadbox.access import permissions
 from threadbox.api.call import Call
-from threadbox.model.accounts import SYSTEM, Caller, Participant, Person
-from threadbox.model.activity import Abandoned, Delegated
+from threadbox.model.accounts import SYSTEM, Caller, Person
+from threadbox.model.activity import Delegated
 from threadbox.model.head import Head
 from threadbox.model.work import Delegator, Outcome
-from threadbox.store.transaction import Transaction
 from threadbox.threads import log
 from threadbox.threads.posts.append import put_post, require_postable
 from threadbox.threads.routing.placement_rules import Place
 from threadbox.threads.start import start_child
+from threadbox.threads.work.abandonment import abandon
 from threadbox.threads.work.assignment import takes_input_from
 
 
@@ -38,11 +38,3 @@ def report(call: Call, child: Head, summary: str, outcome: Outcome) -> None:
     is_input = takes_input_from(call.tx, parent, person.person)
     by, person_id = call.caller.participant, call.caller.person.person_id
     put_post(call.tx, parent, by, body=summary, outcome=outcome, is_input=is_input, person_id=person_id)
-
-
-def abandon(tx: Transaction, child: Head, by: Participant) -> None:
-    """Ends the delegator's wait without a post, which would reopen the parent and set its assignee to work."""
-    if child.parent and child.parent.delegator:
-        delegator_id = child.parent.delegator.id
-        outcome = Outcome(thread_id=child.thread_id, scope_id=child.scope_id, failed=True, delegator_id=delegator_id)
-        log.append(tx, tx.expect(Head.at(child.parent.thread_id)), Abandoned, by, outcome=outcome)

@@ -20,6 +20,7 @@ from threadbox.threads.load import find_thread
 from threadbox.threads.posts.append import Content, append_post, put_post
 from threadbox.threads.questions import withdrawals
 from threadbox.threads.work import cancellations, delegation, queue_rules, workers
+from threadbox.threads.work.abandonment import abandon
 from threadbox.threads.work.assignment import dismiss_failure, set_work, takes_input_from
 
 OFFERS_PER_CLAIM = 8
@@ -82,7 +83,7 @@ def cancel(tx: Transaction, head: Head, by: Participant) -> None:
         cancellations.record(tx, head, by)
         set_work(tx, head, queue_rules.cancelled(work))
     if queue_rules.is_active(work):
-        delegation.abandon(tx, head, by)
+        abandon(tx, head, by)
     dismiss_failure(tx, head)
     withdrawals.of_round(tx, head, work, "withdrawal")
 
@@ -103,6 +104,7 @@ def retry(call: Call, head: Head, *, interrupt: bool) -> None:
         again = queue_rules.retried(work, call.now)
     else:
         return
+    permissions.require_may_start_work(call.caller, "thread_id")
     if not takes_input_from(call.tx, head, call.caller.person):
         raise Refusal("forbidden", "You cannot give this thread's agent work. Assign another.", "thread_id")
     head.close, head.version = None, head.version + 1
@@ -124,7 +126,7 @@ def cut_off(tx: Transaction, head: Head, *, can_go_on: bool) -> None:
     set_work(tx, head, queue_rules.cut_off(work, head.posts, tx.now, can_go_on=can_go_on))
     if queue_rules.gives_up(work):
         notices.work_given_up(tx, head)
-        delegation.abandon(tx, head, SYSTEM)
+        abandon(tx, head, SYSTEM)
 
 
 def stall_if_due(tx: Transaction, head: Head) -> None:

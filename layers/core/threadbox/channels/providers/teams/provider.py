@@ -43,6 +43,7 @@ _QUOTE_MARK = re.compile(r'<quoted messageId="([^"]{1,100})"\s*/>')
 
 class Teams(Provider):
     SOURCE = Source(key="teams", name="Teams", symbol="🟣")
+    HAS_SHARED_CHATS = True
     # A message may take 80 KB as UTF-16, with its JSON around it.
     LIMITS = Limits(text=25_000, buttons=6, text_with_buttons=4_000, style=STYLE)
 
