@@ -17,6 +17,8 @@ _COMMANDS = {
     "hook": "hook.hook",
     "import": "import_.import_",
     "link": "link.link",
+    "login": "login.login",
+    "logout": "login.logout",
     "mcp": "mcp.mcp",
     "send": "send.send",
     "serve": "serve.serve",
@@ -43,5 +45,6 @@ class _ImportedOnUse(click.Group):
 def main() -> None:
     """One inbox for you and all your AI agents.
 
-    Commands other than serve talk to THREADBOX_URL with THREADBOX_TOKEN, or else to the server on this machine.
+    Commands other than serve talk to THREADBOX_URL with THREADBOX_TOKEN, else to the server named by login,
+    else to the one on this machine. Inside a connected agent they act as that agent.
     """

@@ -1,11 +1,11 @@
 """scripts/deploy"""
 
-import shlex
 from pathlib import Path
 
 import click
 from botocore.exceptions import BotoCoreError, ClientError
 
+from threadbox_cli.machine import places
 from threadbox_cli.server.client import Client
 from threadbox_deploy import quotas, removal
 from threadbox_deploy.build import LAMBDA_PLATFORM, build
@@ -53,7 +53,7 @@ def deploy(
     if emulator := Emulator(port) if port else None:
         emulator.take_the_place_of_aws()
     stack = Stack(stack_name, profile, region)
-    folder = stack.folder_in(Path.home() / (".threadbox-emulator" if emulator else ".threadbox-aws"))
+    folder = stack.folder_in((places.EMULATED if emulator else places.DEPLOYMENTS).expanduser())
     try:
         if remove:
             _remove(stack, folder, with_data=delete_data)
@@ -85,8 +85,11 @@ def _deploy(stack: Stack, folder: DataFolder, name: str, emulator: Emulator | No
     if advice := quotas.advice(concurrency, stack.client("lambda").meta.region_name):
         click.echo(f"\n{advice}")
     click.echo(f"\nThreadbox is running at {outputs['Url']}\n")
-    connect = f".venv/bin/threadbox connect claude --install --data {shlex.quote(str(folder.path))}"
-    click.echo(f"Connect an agent:\n  {connect}\n\nSign in (the link works once):\n  {link}")
+    click.echo(f"Sign in (the link works once):\n  {link}\n")
+    click.echo(
+        f"Then connect this machine, or any other, and its agents:\n  .venv/bin/threadbox login {outputs['Url']}"
+    )
+    click.echo("  .venv/bin/threadbox connect claude --install")
 
 
 def _remove(stack: Stack, folder: DataFolder, *, with_data: bool) -> None:

@@ -4,7 +4,7 @@ import fcntl
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
 from threadbox_host.whole_files import write_privately
 
@@ -17,6 +17,17 @@ class FolderInUse(Exception):
 class Credentials:
     url: str
     token: str
+
+    @classmethod
+    def read(cls, path: Path) -> Self | None:
+        try:
+            stored = json.loads(path.read_bytes())
+            return cls(stored["url"], stored["token"])
+        except (FileNotFoundError, PermissionError, ValueError, KeyError, TypeError):
+            return None
+
+    def write(self, path: Path) -> None:
+        write_privately(path, json.dumps(vars(self), indent=2) + "\n")
 
 
 @dataclass(frozen=True)
@@ -36,14 +47,24 @@ class DataFolder:
         return self.path / "credentials.json"
 
     @property
+    def login(self) -> Path:
+        """This machine's credential for a Threadbox elsewhere."""
+        return self.path / "login.json"
+
+    @property
     def parameters(self) -> Path:
         return self.path / "secrets.json"
 
+    @property
+    def agents(self) -> Path:
+        return self.path / "agents"
+
     def agent_token(self, agent_id: str) -> Path:
-        return self.path / "agents" / agent_id
+        return self.agents / agent_id
 
     @property
     def worktrees(self) -> Path:
+        """New ones are made outside the data folder."""
         return self.path / "worktrees"
 
     @property
@@ -62,14 +83,10 @@ class DataFolder:
         return lock
 
     def read_credentials(self) -> Credentials | None:
-        try:
-            stored = json.loads(self.credentials.read_bytes())
-            return Credentials(stored["url"], stored["token"])
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return None
+        return Credentials.read(self.credentials)
 
     def write_credentials(self, credentials: Credentials) -> None:
-        write_privately(self.credentials, json.dumps(vars(credentials), indent=2) + "\n")
+        credentials.write(self.credentials)
 
 
 def lock_folder(path: Path) -> IO[bytes] | None:

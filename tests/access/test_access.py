@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.actor import OPERATIONS, Actor, thread_ids
 from tests.support.furnishing import PRIVATE, attempt, calls, furnish
+from tests.support.machines import new_machine
+from tests.support.oauth import AppActor
 from threadbox.access import permissions
 
 INTRUDERS = [
@@ -19,7 +21,11 @@ INTRUDERS = [
     "a reader",
     "a removed member",
     "a revoked token",
+    "a machine",
+    "a machine's agent",
+    "a connected app",
 ]
+WRITE_FOR_THEMSELVES = ["an agent of another group", "a machine's agent", "a connected app"]
 
 
 def unreal(value):
@@ -60,7 +66,9 @@ def views(person, agent):
 def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
     box.checks_schemas = False
     sam = person.new_person("Sam")
-    group_id = person.new_group(sam, name="Team" if who == "a reader" else PRIVATE)
+    group_id = person.new_group(
+        sam, name="Team" if who in ("a reader", "a machine's agent", "a connected app") else PRIVATE
+    )
     replayable = [{"body": "Mine", "group_id": group_id, "request_id": "before"}]
     sam.send_message(**replayable[0])
     sams_cursor = sam.list_changes()["cursor"]
@@ -78,12 +86,18 @@ def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
         intruder = Actor(box, token["token"])
     elif who == "an agent of another group":
         intruder = person.new_agent("Cy", group_ids=[person.new_group(name="Other")])
+    elif who.startswith("a machine"):
+        intruder = new_machine(person)
+        intruder = intruder.new_agent("Cy") if "agent" in who else intruder
+    elif who == "a connected app":
+        intruder = AppActor.connected_by(person)
     elif who.startswith("another"):
         intruder = person.new_person("Kim")
         intruder = intruder.new_agent("Di") if "agent" in who else intruder
     else:
         intruder = sam
     before = views(person, agent)
+    kept = {name: person.every(name) for name in ("list_agents", "list_tokens")}
     hidden_threads = [each for each in before[0] if who != "a reader" or each["group_id"] is None]
     hidden_ids = hex_ids([thread_ids(hidden_threads), [real["file_id"] for real in hidden]])
 
@@ -107,8 +121,14 @@ def test_nothing_leaks_and_nothing_changes(box, person, agent, who):
     assert PRIVATE not in re.sub(rf"{PRIVATE}-[0-9a-f]{{20}}", "", json.dumps(results))
     assert ({each.get("refused") for each in results} == {"unauthenticated"}) == (who == "a revoked token")
     own = {each["thread_id"] for each in attempt(intruder, "list_topics", {"limit": 100}).get("items", [])}
-    if who == "an agent of another group":
-        # It may write in its own group, which its person sees. Only what was there before must be as it was.
+    if who == "a machine":
+        # It may make agents and tokens of its own.
+        after = views(person, agent)
+        assert after[:3] == before[:3]
+        for name in ("list_agents", "list_tokens"):
+            assert all(each in person.every(name) for each in kept[name]), "It changed something"
+    elif who in WRITE_FOR_THEMSELVES:
+        # It may write threads of its own, which its person sees. Only what was there before must be as it was.
         after = views(person, agent)
         assert [each for each in after[0] if each["thread_id"] not in own] == before[0]
         assert all(posts in after[1] for posts in before[1])

@@ -9,7 +9,9 @@ from tests.support.times import later
 
 DEPARTURES = {
     "the agent is revoked": lambda admin, sam, agent, group_id: sam.revoke_agent(agent_id=agent.id),
-    "it loses the group": lambda admin, sam, agent, group_id: sam.update_agent(agent_id=agent.id, group_ids=[]),
+    "it loses the group": lambda admin, sam, agent, group_id: sam.update_agent(
+        agent_id=agent.id, group_ids=[sam.new_group(name="Other")]
+    ),
     "its person leaves": lambda admin, sam, agent, group_id: sam.remove_member(group_id=group_id, person_id=sam.id),
     "its person is removed": lambda admin, sam, agent, group_id: admin.remove_person(person_id=sam.id),
 }

@@ -89,7 +89,7 @@ def test_a_refused_call_leaves_no_receipt(agent):
 
 def test_access_is_checked_before_a_replay(person, agent):
     agent.send_message(body="Hi", request_id="r1")
-    person.update_agent(agent_id=agent.id, group_ids=[])
+    person.update_agent(agent_id=agent.id, group_ids=[person.new_group(name="Other")])
 
     with refused("not_found"):
         agent.send_message(body="Hi", request_id="r1")

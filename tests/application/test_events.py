@@ -7,12 +7,12 @@ from contextlib import closing
 from string import Template
 
 import pytest
-from tests.support.machines import begin_login
 
 from tests.fakes.channels import paired
 from tests.fakes.push_service import Subscriber
 from tests.support.actor import Actor
 from tests.support.box import TEMPLATE, Box
+from tests.support.machines import begin_login
 from tests.support.oauth import connected_app_id
 from tests.support.times import later
 from threadbox.channels.registry import CHANNELS
@@ -159,6 +159,7 @@ def test_the_samples_of_the_schedules_and_of_maintenance_do_their_work(box, thin
         return box.invoke(function, sample(function, things))
 
     person = Actor(box, run("FirstPerson")["token"])
+    person.recover_group(group_id=things["ORPHANED_GROUP_ID"])
     threads = person.list_topics()["items"]
 
     assert (person.id, run("Rebuild")) == (things["PERSON_ID"], {"threads": len(threads), "finished": True})

@@ -109,3 +109,25 @@ def test_a_token_may_name_the_app_by_its_uri(teams, form):
     ]
 
     assert statuses == [200, 403]
+
+
+def test_approvals_and_diffs_go_to_the_personal_chat_and_the_channel_is_told_only_that(person, agent, teams):
+    teams.write("Tidy the shop", under="100")
+    [thread] = person.rows()
+    diff_id = agent.create_upload(name="changes.diff", text="+payroll")["file_id"]
+
+    agent.reply(thread, "Starting")
+    asked = agent.ask_to_run("cat payroll", reply_to=person.posts(thread)[0]["post_id"])
+    agent.reply(thread, "The payroll is tidy", attachment_ids=[diff_id])
+    agent.reply(thread, "```diff\n+payroll\n```")
+    teams.write("/inbox", under="100")
+
+    in_channel = [each.text for each in teams.shown if each.chat.endswith("100")]
+    personal = [each for each in teams.shown if not each.chat.endswith("100")]
+    assert [("personal chat" in each, "payroll" in each) for each in in_channel] == [
+        (False, False),
+        *[(True, False)] * 4,
+    ]
+    assert ["payroll" in each.text for each in personal] == [True] * 3
+    teams.write("", tap=personal[0].buttons["Allow"], quoting=personal[0])
+    assert person.question(asked)["chosen"] == ["Allow"]

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import subprocess
 import sys
 import uuid
 from pathlib import Path
@@ -105,6 +106,8 @@ class Agent:
                 said = json.dumps((await self.client.create_elicitation("How?", form)).content)
             case "write":
                 said = str(Path("written").write_text("By the agent\n"))
+            case "script":
+                said = subprocess.run(["sh", Path.home() / "script"], capture_output=True, text=True).stdout
             case "pid":
                 said = str(os.getpid())
             case "deed":

@@ -29,6 +29,7 @@ class Fake:
     """`answer` returns (status, body) or (status, body, headers). An assertion in it fails the test."""
 
     def __init__(self, tls=None):
+        self.received = []
         self.broken_rules, self._lock = [], threading.RLock()
         fake = self
 
@@ -69,6 +70,7 @@ class Fake:
         assert self.broken_rules == []
 
     def _checked(self, request):
+        self.received.append(request)
         try:
             with self._lock:
                 return self.answer(request)

@@ -64,7 +64,7 @@ def test_access_is_checked_at_delivery(box, person, receiver, loss):
     with box.holding_queue():
         person.send_message(body="Too late", group_id=group_id)
         if loss == "group":
-            person.update_agent(agent_id=agent.id, group_ids=[])
+            person.update_agent(agent_id=agent.id, group_ids=[person.new_group(name="Other")])
         elif loss == "agent":
             person.revoke_agent(agent_id=agent.id)
         elif loss == "token":

@@ -99,7 +99,7 @@ class Actor:
         return self.ask_to(action, **dict(question), message=arguments)
 
     def ask_to(self, action, message=(), **question):
-        return self.send_message(questions=[{"prompt": "May I?", "action": action, **question}], **dict(message))
+        return self.send_message(questions=[{"prompt": "May I?", "action": action} | question], **dict(message))
 
     def question(self, sent):
         return self.get_post(post_id=sent["post_id"])["post"]["questions"][0]
@@ -142,6 +142,14 @@ class Actor:
         group_id = self.create_group(name=name)["group"]["id"]
         for member in members:
             self.set_member(group_id=group_id, person_id=member.id)
+        return group_id
+
+    def orphaned_group(self):
+        """By removing its only member."""
+        gone = self.new_person("Gone")
+        group_id = gone.new_group(name="Left behind")
+        gone.create_topic(body="The minutes", group_id=group_id)
+        self.remove_person(person_id=gone.id)
         return group_id
 
     def check(self, sent=None, **arguments):

@@ -2,9 +2,11 @@
 
 import base64
 import hashlib
+from functools import cached_property
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from tests.support.actor import Actor
+from tests.support.actor import Actor, Refused
+from threadbox.common.errors import STATUS
 
 REDIRECT, VERIFIER = "https://app.example/callback?from=here", "v" * 43
 
@@ -69,3 +71,28 @@ class App:
 def connected_app_id(person, agent):
     App(person).connect(agent_id=agent.id)
     return person.list_apps()["items"][0]["app_id"]
+
+
+class AppActor(Actor):
+    """A connected app, whose only door is /mcp. What is no tool is tried over HTTP, where its token is refused."""
+
+    @classmethod
+    def connected_by(cls, person, **form):
+        return cls(person.place, App(person).connect(**form)["access_token"])
+
+    def call(self, operation, /, **arguments):
+        if operation not in self._tools:
+            return super().call(operation, **arguments)
+        result = self._rpc("tools/call", name=operation, arguments=arguments)
+        if result.get("isError"):
+            error = result["structuredContent"]["error"]
+            raise Refused(STATUS[error["code"]], error)
+        return result["structuredContent"]
+
+    @cached_property
+    def _tools(self):
+        return {each["name"] for each in self._rpc("tools/list")["tools"]}
+
+    def _rpc(self, method, **params):
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        return self.request("POST", "/mcp", json=message, headers={"accept": "application/json"}).json()["result"]

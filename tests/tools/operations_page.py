@@ -19,6 +19,7 @@ def entry(operation):
     fields.pop("request_id", None)
     arguments = [f"**`{name}`**" if field.is_required() else f"`{name}`" for name, field in fields.items()]
     facts = [f"`{operation.route}`", OFFERED[operation.tool], operation.who != "anyone" and f"{operation.who} only"]
+    facts += ["also for a machine"] * operation.for_machines
     paragraphs = [f"### {operation.name}", " · ".join(filter(None, facts)), *operation.description.splitlines()]
     return "\n\n".join([*paragraphs, *([f"Arguments: {', '.join(arguments)}"] if arguments else [])])
 

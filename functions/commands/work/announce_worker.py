@@ -3,13 +3,15 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.api.arguments import ONE_OR_LIST, CommandArguments, Name
+from threadbox.api.arguments import ONE_OR_LIST, CommandArguments, Id, Name
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.common import ids, limits
+from threadbox.sockets import nudges
 from threadbox.threads import project_rules
+from threadbox.threads.load import find_thread
 from threadbox.threads.work.worker_records import Worker
 
 
@@ -20,13 +22,21 @@ class AnnounceWorker(CommandArguments):
     online_seconds: Annotated[int, Field(ge=0, le=limits.LEASE_SECONDS)] = Field(
         default=75, description="From now. 0 says that it is stopping."
     )
+    held_up: Annotated[dict[Id, Id], Field(max_length=limits.WATCHED)] = Field(
+        default={}, description="By the id of each thread that waits for its folder, the one that is at work there."
+    )
 
 
 class WorkerAnnounced(Result):
     project_ids: list[str] = Field(description="Of those projects, in their order.")
 
 
-@command("/api/workers", who="agents", keeps_receipt=False, during_moves=True)
+def _tell_tabs(call: Call, args: AnnounceWorker, result: WorkerAnnounced) -> None:
+    for head in filter(None, (find_thread(call, thread_id) for thread_id in args.held_up)):
+        nudges.nudge_people(head)
+
+
+@command("/api/workers", who="agents", keeps_receipt=False, during_moves=True, afterwards=_tell_tabs)
 def announce_worker(call: Call, args: AnnounceWorker) -> WorkerAnnounced:
     """Say that a worker of yours is online, and in which projects it works. Call it again before that runs out."""
     worker = Worker(
@@ -36,6 +46,7 @@ def announce_worker(call: Call, args: AnnounceWorker) -> WorkerAnnounced:
         machine=args.machine or "",
         projects=[project_rules.named(call.caller, name) for name in args.projects],
         online_until=call.now + timedelta(seconds=args.online_seconds),
+        held_up=args.held_up,
     )
     call.tx.overwrite(worker)
     return WorkerAnnounced(project_ids=[project.id for project in worker.projects])

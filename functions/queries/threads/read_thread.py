@@ -19,8 +19,9 @@ from threadbox.model.record import Value
 from threadbox.store import ranges
 from threadbox.threads import log
 from threadbox.threads.load import find_thread, open_post, open_thread
+from threadbox.threads.posts import privacy_rules
 from threadbox.threads.posts.post_views import PostView, post_view
-from threadbox.threads.thread_views import ThreadView, thread_view
+from threadbox.threads.thread_views import ThreadView, preview_for, thread_view
 from threadbox.threads.waits import next_event
 from threadbox.threads.waits.agent_sessions import session_of
 from threadbox.threads.waits.cursor import Cursor
@@ -61,7 +62,8 @@ def _rows(call: Call, session: Session, args: ReadThread) -> ThreadRead:
         made = section_rules.row(inputs.as_agents_see_it() if call.caller.agent else inputs)
         asked = made.question if made.question and made.question.approval else None
         if asked and not permissions.can_read_private(call.caller, *open_post(call, asked.post_id)):
-            asked.approval = None
+            asked.approval, asked.prompt = None, privacy_rules.PROMPT
+        made.preview = preview_for(call, inputs.head)
         return row_view(call, made)
 
     after = paging.after(args.cursor)

@@ -12,7 +12,7 @@ from threadbox.model.head import Project
 from threadbox.model.record import Value
 from threadbox.model.timers import Offer
 from threadbox.threads import project_rules
-from threadbox.threads.load import open_thread
+from threadbox.threads.load import open_thread, reaches
 from threadbox.threads.work import rounds
 
 
@@ -20,6 +20,7 @@ class WorkView(Value):
     thread_id: str
     since: datetime
     project: Project | None = Field(default=None, description="Null if none was chosen for the thread.")
+    delegated_from: str | None = Field(default=None, description="The thread that delegated it, if you can read that.")
 
 
 @query("/api/work", who="agents")
@@ -28,9 +29,16 @@ def list_work(call: Call, args: PageArguments) -> Page[WorkView]:
     offers = rounds.offers(call, paging.after(args.cursor))
 
     def view(offer: Offer) -> WorkView:
-        project = open_thread(call, offer.thread_id).project
+        head = open_thread(call, offer.thread_id)
+        project, parent = head.project, head.parent
+        is_known = parent and parent.delegator and reaches(call, parent.thread_id, parent.scope_id)
         by_default = project_rules.named(call.caller, permissions.scopes(call.caller)[offer.scope_id].name)
         chosen = None if project.id == by_default.id else project_rules.as_called_by(call.caller, project)
-        return WorkView(thread_id=offer.thread_id, since=offer.due_at, project=chosen)
+        return WorkView(
+            thread_id=offer.thread_id,
+            since=offer.due_at,
+            project=chosen,
+            delegated_from=parent.thread_id if parent and is_known else None,
+        )
 
     return paging.page(offers, view, args.limit, call.room)

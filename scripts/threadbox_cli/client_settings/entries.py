@@ -16,6 +16,7 @@ SERVER = "threadbox"
 _PATIENCE = "mcp_optional_startup_grace_ms = 10000 # So that a first turn has Threadbox's tools"
 """Codex begins without a server that is still starting. One that is marked as required could stop it altogether."""
 HOOK_MODULE = "threadbox_cli.hooks"
+_DENIALS = "denials"
 
 
 class Entries(Protocol):
@@ -75,6 +76,34 @@ class JsonHooks:
 
 
 @dataclass(frozen=True)
+class JsonHooksAndDenials:
+    hooks: JsonHooks
+    rules: list[str]
+
+    def install(self, text: str) -> tuple[str, Json]:
+        text, found = self.hooks.install(text)
+        added = []
+        if _section(text, "permissions") is None:
+            text, added = json_text.add(text, (), "permissions", {}), ["permissions"]
+        if "deny" not in (_section(text, "permissions") or {}):
+            text, added = json_text.add(text, ("permissions",), "deny", []), [*added, "deny"]
+        for rule in [each for each in self.rules if each not in _denied(text)]:
+            text, added = json_text.add(text, ("permissions", "deny"), None, rule), [*added, rule]
+        return text, found | {_DENIALS: added}
+
+    def uninstall(self, text: str, found: Json) -> str:
+        """A rule that the person had written themselves stays."""
+        added = found.get(_DENIALS, [] if found else ["permissions", "deny", *self.rules])
+        for index, rule in reversed([*enumerate(_denied(text))]):
+            text = json_text.remove(text, ("permissions", "deny", index)) if rule in added else text
+        if "deny" in added and (_section(text, "permissions") or {}).get("deny") == []:
+            text = json_text.remove(text, ("permissions", "deny"))
+        if "permissions" in added and _section(text, "permissions") == {}:
+            text = json_text.remove(text, ("permissions",))
+        return self.hooks.uninstall(text, found)
+
+
+@dataclass(frozen=True)
 class TomlServer:
     server: Json
 
@@ -93,6 +122,17 @@ class TomlServer:
                 toml_text.without_line(text, _PATIENCE), "mcp_servers", SERVER, found.get("replaced")
             )
         )
+
+
+def remembered(first: Json | None, now: Json) -> Json:
+    """What the first installation found, and the denials that any has added."""
+    if first is None or _DENIALS not in now:
+        return now if first is None else first
+    return first | {_DENIALS: [*first.get(_DENIALS, []), *now[_DENIALS]]}
+
+
+def _denied(text: str) -> list[Any]:
+    return list(_typed((_section(text, "permissions") or {}).get("deny", []), list, "permissions.deny"))
 
 
 def is_ours(text: str) -> bool:

@@ -50,6 +50,8 @@ class Opening(NamedTuple):
     conversation_id: str | None
     files_folder: Path
     planning: bool
+    private: Sequence[Path]
+    """What the client is to be denied."""
 
 
 class Message(NamedTuple):

@@ -3,6 +3,7 @@
 Each is imported only when it is used, since a hook must start in a few milliseconds.
 """
 
+import os
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -17,19 +18,29 @@ if TYPE_CHECKING:
 
 ANY_AGENT = "acp"
 """It is no program of its own: the person names one that speaks its protocol."""
-CLIENTS = (
-    "claude",
-    "codex",
-    "cursor",
-    ANY_AGENT,
-)
-
+CLIENTS = {
+    "claude": "CLAUDECODE",
+    "codex": "CODEX_THREAD_ID",
+    "cursor": "CURSOR_AGENT",
+    ANY_AGENT: "",
+}
+"""Each with a variable that it sets for the commands that it runs."""
 Hook = Callable[[str, Connection, Json], int]
 """Runs a job for one of the client's events, and returns the exit code."""
 
 
 def having(part: Literal["driver", "hooks", "setup"]) -> list[str]:
     return [each for each in CLIENTS if Path(__file__).with_name(each).joinpath(f"{part}.py").exists()]
+
+
+def enclosing() -> Connection | None:
+    """That of the client which runs this process, if it has been connected."""
+    found = (Connection.read(setup(client).folder) for client, variable in CLIENTS.items() if os.environ.get(variable))
+    return next(filter(None, found), None)
+
+
+def connection_folders() -> list[Path]:
+    return [setup(client).folder for client in having("setup")]
 
 
 def driver(client: str) -> "Driver":

@@ -10,13 +10,14 @@ import anyio
 import click
 
 from threadbox.common import comment_text
+from threadbox_cli.commands.identity import acting_client
 from threadbox_cli.commands.shared import data_option
 from threadbox_cli.commands.text_input import text_or_stdin
 from threadbox_cli.machine.tasks import background, run_until_stopped
 from threadbox_cli.server import api
 from threadbox_cli.server.agents import acting_as
 from threadbox_cli.server.async_client import AsyncClient
-from threadbox_cli.server.client import BRIEFLY, FOR_EVER, Client
+from threadbox_cli.server.client import BRIEFLY, FOR_EVER
 from threadbox_cli.server.lookout import Lookout, Socket
 
 
@@ -66,7 +67,7 @@ def ask(
     if timeout:
         question["expires_at"] = (datetime.now(UTC) + timedelta(seconds=timeout)).isoformat()
     body = details and text_or_stdin(details)
-    client = acting_as(Client.configured(data), sender, data)
+    client = acting_as(acting_client(data), sender, data)
     if (working_in := os.environ.get("THREADBOX_THREAD_ID")) and not (project or thread):
         posted = client.call(api.create_post(thread_id=working_in, body=body, questions=[question]).with_id(), BRIEFLY)
         sent = _Asked(working_in, posted["post"]["post_id"], posted["cursor"], posted["post"]["url"])

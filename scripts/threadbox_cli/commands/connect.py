@@ -7,7 +7,9 @@ import click
 from threadbox.accounts.agent_clients import AGENT_CLIENTS
 from threadbox_cli.clients import registry
 from threadbox_cli.clients.setup import Setup
+from threadbox_cli.commands.identity import require_a_person
 from threadbox_cli.commands.shared import command_line, data_option
+from threadbox_cli.machine import places
 from threadbox_cli.server.client import Client
 from threadbox_cli.setup import installation
 from threadbox_cli.terminal import connection as connections
@@ -42,12 +44,14 @@ def connect(agent_client: str, name: str | None, install: bool, data: Path | Non
     \b
       threadbox connect claude --install --name "Claude on the laptop"
     """
+    require_a_person()
     given = {option: seconds for option, seconds in timing.items() if seconds is not None}
     if given and not install:
         raise click.UsageError("--grace and --wait need --install.")
     client, setup = Client.configured(data), registry.setup(agent_client)
+    private = [*map(str, places.private_paths(places.data_folder(data), registry.connection_folders()))]
     if install:
-        changed = installation.install(client, setup, name, **given)
+        changed = installation.install(client, setup, name, private, **given)
         click.echo(f"{setup.name} is connected to {client.url}.")
         _list(changed)
         click.echo(f"\n{setup.obstacle(setup.folder.parent) or setup.next_step}\n")
@@ -58,7 +62,7 @@ def connect(agent_client: str, name: str | None, install: bool, data: Path | Non
     click.echo(f'Made the agent "{agent["name"]}". Its token is shown only here.\n')
     if tools_alone := AGENT_CLIENTS.get(agent_client):
         click.echo(f"{tools_alone.where}\n\n{tools_alone.configuration(client.url, token)}\n")
-    _print_installation(setup, Connection(setup.folder, client.url, token, agent["id"]))
+    _print_installation(setup, Connection(setup.folder, client.url, token, agent["id"], private=private))
 
 
 def _print_installation(setup: Setup, connection: Connection) -> None:
@@ -73,6 +77,7 @@ def _print_installation(setup: Setup, connection: Connection) -> None:
 @data_option
 def disconnect(agent_client: str, data: Path | None) -> None:
     """Undo connect --install, and revoke its agent. The agent's threads stay."""
+    require_a_person()
     setup = registry.setup(agent_client)
     connection, folder = Connection.read(setup.folder), [setup.folder] * setup.folder.exists()
     if not (changed := installation.uninstall(setup) + folder):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from threadbox_cli.commands.identity import acting_client
 from threadbox_cli.commands.shared import command_line, data_option
 from threadbox_cli.setup.checks import checks
 
@@ -14,7 +15,7 @@ from threadbox_cli.setup.checks import checks
 def doctor(data: Path | None) -> None:
     """Check the server, its chat bots and each connected client. Exits with 1 if a check fails."""
     failed = False
-    for name, check in checks(data, partial(command_line, data=data)):
+    for name, check in checks(partial(acting_client, data), partial(command_line, data=data)):
         try:
             click.echo(f"{click.style('ok  ', fg='green')}  {name}: {check()}")
         except click.ClickException as failure:

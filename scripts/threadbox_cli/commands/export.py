@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import click
 
+from threadbox_cli.commands.identity import acting_client
 from threadbox_cli.commands.shared import data_option, interrupt_on_signals
 from threadbox_cli.export_import import archive
 from threadbox_cli.export_import.progress import progress
@@ -35,7 +36,7 @@ def export(file: Path, thread_id: str | None, data: Path | None) -> None:
         raise click.BadParameter(
             "is blank. Give a thread's id, or leave it out to export everything", param_hint="--thread"
         )
-    client = Client.configured(data)
+    client = acting_client(data)
     interrupt_on_signals()
     try:
         with replacing(file) as target:

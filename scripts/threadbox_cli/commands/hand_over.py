@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from threadbox_cli.commands.shared import data_option
-from threadbox_cli.server.client import data_folder
+from threadbox_cli.machine.places import data_folder
 from threadbox_cli.worker.thread_folder import InUse, ThreadFolder
 
 

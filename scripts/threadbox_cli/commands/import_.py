@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from threadbox.common import limits
+from threadbox_cli.commands.identity import require_a_person
 from threadbox_cli.commands.shared import data_option
 from threadbox_cli.export_import import archive
 from threadbox_cli.export_import.progress import progress
@@ -31,6 +32,7 @@ def import_(file: Path, data: Path | None) -> None:
     and every agent's token works as it did. If it is interrupted, run it again.
     """
     reader = archive.Reader(file)
+    require_a_person()
     manifest, client = reader.manifest, Client.configured(data)
     with progress("Checking", manifest.items + manifest.files) as advance:
         reader.check(advance)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from threadbox_cli.clients.setup import LONGEST_WAIT_SECONDS
+from threadbox_cli.commands.identity import acting_client
 from threadbox_cli.commands.shared import data_option
 from threadbox_cli.server.agents import acting_as
 from threadbox_cli.server.client import Client
@@ -43,7 +44,7 @@ def mcp(name: str, folder: Path, longest_wait: int, tools: str, connection: Path
 
     def sign_on() -> Client:
         if connection is None:
-            return acting_as(Client.configured(data), name, data)
+            return acting_as(acting_client(data), name, data)
         if (installed := Connection.read(connection)) is None:
             raise click.ClickException(f"{connection} holds no connection. Run threadbox connect --install again.")
         return Client.at(installed.url, installed.token)

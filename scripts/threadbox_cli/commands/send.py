@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
+from threadbox_cli.commands.identity import acting_client
 from threadbox_cli.commands.shared import data_option
 from threadbox_cli.commands.text_input import text_or_stdin
 from threadbox_cli.server import api
 from threadbox_cli.server.agents import acting_as, find_agent
-from threadbox_cli.server.client import BRIEFLY, Client
+from threadbox_cli.server.client import BRIEFLY
 
 
 @click.command()
@@ -35,12 +36,14 @@ def send(
       threadbox send "Why is the build slow?" --to claude
       make test 2>&1 | threadbox send --as CI --thread "Nightly tests"
     """
-    body, client = text_or_stdin(text), Client.configured(data)
-    if sender:
-        client = acting_as(client, sender, data)
+    body, client = text_or_stdin(text), acting_client(data)
+    me = client.call(api.get_profile())
+    # A machine cannot write as its person.
+    if sender or me["machine"]:
+        client = acting_as(client, sender or "Terminal", data)
     assignee = find_agent(client, to) if to else None
     # Joining a thread must not take it away from the agent that has it.
-    if not (to or routing["thread"] or routing["reply_to"]):
-        assignee = client.call(api.get_profile())["default_agent_id"]
+    if not (to or sender or routing["thread"] or routing["reply_to"]):
+        assignee = me["default_agent_id"]
     sent = client.call(api.send_message(body=body, assignee=assignee, **routing).with_id(), BRIEFLY)
     click.echo(json.dumps(sent, ensure_ascii=False, indent=2) if as_json else sent["url"])

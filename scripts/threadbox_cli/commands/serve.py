@@ -10,9 +10,11 @@ from urllib.parse import urlsplit
 
 import click
 
+from threadbox_cli.commands.identity import is_inside_an_agent
 from threadbox_cli.commands.shared import command_line, data_option
+from threadbox_cli.machine.places import DEMO_DATA, data_folder
 from threadbox_cli.server import api
-from threadbox_cli.server.client import DEFAULT_DATA, Client, Refused, data_folder
+from threadbox_cli.server.client import Client, Refused
 from threadbox_host.data_folder import Credentials, DataFolder, FolderInUse
 from threadbox_host.dynamodb.journal import UnreadableJournal
 
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from threadbox_host.host import Host
 
 DEFAULT_PORT = 8737
-DEMO_DATA = Path(f"{DEFAULT_DATA}-demo")
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -95,6 +96,7 @@ def serve(
     except OSError as error:
         raise click.ClickException(f"Cannot use {folder.path}: {error.strerror}. Choose another --data.") from None
 
+    is_new = not folder.credentials.exists()
     token = _first_person_token(host, folder)
     folder.write_credentials(Credentials(local_url, token))
     if demo:
@@ -103,7 +105,11 @@ def serve(
     click.echo(
         f"\n{click.style('Threadbox', bold=True)} is running at {host.public_url} with its data in {folder.path}\n"
     )
-    if not no_link:
+    if login := Credentials.read(folder.login):
+        click.echo(f"Other commands talk to {login.url} until you run {command_line('logout', data=data)}\n")
+    if is_inside_an_agent() and not is_new:
+        click.echo(f"To sign in, run this in a terminal of your own: {command_line('link', data=data)}")
+    elif not no_link:
         _welcome(host.public_url, Client(host.client(token)).call(api.create_sign_in_link())["link"], data)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.serve(host, listener)

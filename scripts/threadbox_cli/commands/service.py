@@ -14,10 +14,12 @@ import click
 
 from threadbox.common import ids
 from threadbox_cli.commands import work as worker
+from threadbox_cli.commands.identity import require_a_person
 from threadbox_cli.commands.serve import serve
 from threadbox_cli.commands.shared import command_line
+from threadbox_cli.machine.places import data_folder
 from threadbox_cli.server import api
-from threadbox_cli.server.client import Client, Unreachable, data_folder
+from threadbox_cli.server.client import Client, Unreachable
 from threadbox_cli.setup.service_managers import SERVER, WORKER, Program, ServiceManager, for_this_system
 from threadbox_host.data_folder import DataFolder, FolderInUse
 from threadbox_host.whole_files import write_privately
@@ -38,6 +40,7 @@ def service() -> None:
 )
 def install(data: Path | None, port: int, address: str, public_url: str | None, push_contact: str) -> None:
     """Start the server now and at every login, with the options that serve takes."""
+    require_a_person()
     manager, folder = for_this_system(), data_folder(data)
     options = {"--data": folder.path, "--port": port, "--host": address}
     options |= {"--public-url": public_url, "--push-contact": push_contact}
@@ -61,6 +64,7 @@ class _AsTyped(click.Command):
 @click.pass_obj
 def install_worker(typed: list[str], /, name: str | None, data: Path | None, **given: Any) -> None:
     """Start a worker now and at every login, in this folder, with the options that work takes."""
+    require_a_person()
     options = worker.checked(data=data, **given)
     agent, _ = worker.sign_on(options, name, data)
     if (manager := for_this_system(WORKER)).file.exists():
@@ -73,6 +77,9 @@ def install_worker(typed: list[str], /, name: str | None, data: Path | None, **g
     # One that was killed still counts as online for a while.
     before = online_until()
     environment = {each: os.environ[each] for each in WORKERS_VARIABLES if os.environ.get(each)}
+    if "THREADBOX_TOKEN" in environment:
+        # Agents can read the service's file, so it holds this agent's token and not the person's.
+        environment |= agent.environment
     _start(manager, Program([*THREADBOX, "work", *typed], str(Path.cwd()), environment))
     if not _comes_true(lambda: online_until() not in ([], before), START_SECONDS):
         message = (
@@ -99,6 +106,7 @@ def status() -> None:
 @click.option("--worker", "only_the_worker", is_flag=True, help="Remove only the worker.")
 def remove(only_the_worker: bool) -> None:
     """Stop the service and the worker, and remove them. Your data stays."""
+    require_a_person()
     installed = {name: each for name, each in _installed().items() if name == "worker" or not only_the_worker}
     if not installed:
         click.echo(f"The {'worker' if only_the_worker else 'service'} is not installed.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from threadbox_cli.server.client import DEFAULT_DATA, data_folder
+from threadbox_cli.machine.places import DEFAULT_DATA, data_folder
 
 data_option = click.option(
     "--data",

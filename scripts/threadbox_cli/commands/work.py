@@ -10,13 +10,15 @@ import click
 
 from threadbox.common import limits
 from threadbox_cli.clients import registry
+from threadbox_cli.commands.identity import acting_client
 from threadbox_cli.commands.shared import command_line, data_option, interrupt_on_signals
 from threadbox_cli.machine.log import say
+from threadbox_cli.machine.places import data_folder
 from threadbox_cli.machine.tasks import run_until_stopped
 from threadbox_cli.server import api
 from threadbox_cli.server.agents import acting_as, acting_as_worker
 from threadbox_cli.server.async_client import AsyncClient
-from threadbox_cli.server.client import FOR_EVER, Client, data_folder, persistently
+from threadbox_cli.server.client import FOR_EVER, Client, persistently
 from threadbox_cli.worker import claim_loop
 from threadbox_cli.worker.folders import named
 from threadbox_cli.worker.options import Options
@@ -106,7 +108,7 @@ def checked(
 
 
 def sign_on(options: Options, name: str | None, data: Path | None) -> tuple[Client, api.ProfileView]:
-    client, driver = Client.configured(data), options.driver
+    client, driver = acting_client(data), options.driver
     program = driver.name if driver and driver.program else Path(options.command[0]).name
     agent = acting_as(client, name, data) if name else acting_as_worker(client, program, data)
     me = agent.call(api.get_profile())

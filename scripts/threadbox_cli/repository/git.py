@@ -1,9 +1,7 @@
-"""A thread's worktree, and what a round changed. Nothing here removes a file or touches the person's index."""
+"""Running git, and a thread's worktree. Nothing here removes a file or touches the person's index."""
 
 import os
-import shutil
 import subprocess
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,11 +14,17 @@ class GitFailed(Exception):
     pass
 
 
-async def _git(folder: Path, *arguments: str, **variables: str) -> bytes:
+async def run(folder: Path, *arguments: str, given: bytes = b"", **variables: str) -> bytes:
     command = ["git", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false", *arguments]
     try:
         with anyio.fail_after(SECONDS):
-            done = await anyio.run_process(command, cwd=folder, env=os.environ | variables, stdin=subprocess.DEVNULL)
+            done = await anyio.run_process(
+                command,
+                cwd=folder,
+                env=os.environ | variables,
+                input=given or None,
+                stdin=None if given else subprocess.DEVNULL,
+            )
     except subprocess.CalledProcessError as error:
         raise GitFailed(error.stderr.decode(errors="replace").strip()) from None
     except OSError as error:
@@ -28,46 +32,25 @@ async def _git(folder: Path, *arguments: str, **variables: str) -> bytes:
     return done.stdout
 
 
-async def _line(folder: Path, *arguments: str, **variables: str) -> str:
-    return os.fsdecode(await _git(folder, *arguments, **variables)).removesuffix("\n")
+async def line(folder: Path, *arguments: str, **variables: str) -> str:
+    return os.fsdecode(await run(folder, *arguments, given=b"", **variables)).removesuffix("\n")
 
 
 async def is_committed(folder: Path) -> bool:
     with suppress(GitFailed):
-        return bool(await _git(folder, "rev-parse", "--verify", "HEAD:./"))
+        return bool(await run(folder, "rev-parse", "--verify", "HEAD:./"))
     return False
 
 
-async def worktree(folder: Path, place: Path, branch: str) -> Path:
-    """The same folder in the worktree at `place`, which is made if it is not there."""
+async def worktree(folder: Path, place: Path, branch: str, earlier: Path) -> Path:
+    """The same folder in the worktree at `place`, which is made if need be. It may once have been at `earlier`."""
     if not (place / ".git").exists():
-        is_known = await _git(folder, "branch", "--list", branch)
-        if not place.exists():
+        is_known = await run(folder, "branch", "--list", branch)
+        for gone in [each for each in {place, earlier} if not each.exists()]:
             # Git still lists a worktree whose folder was deleted.
             with suppress(GitFailed):
-                await _git(folder, "worktree", "remove", str(place))
+                await run(folder, "worktree", "remove", str(gone))
         # Half of a checkout would look like deleted files.
         with anyio.CancelScope(shield=True):
-            await _git(folder, "worktree", "add", *([str(place), branch] if is_known else ["-b", branch, str(place)]))
-    return place / await _line(folder, "rev-parse", "--show-prefix")
-
-
-async def snapshot(folder: Path) -> str | None:
-    """Names the repository's files as they are now, untracked ones too. None outside a repository."""
-    with tempfile.TemporaryDirectory() as scratch, suppress(GitFailed):
-        index = f"{scratch}/index"
-        with suppress(FileNotFoundError):
-            # Starting from the real index spares reading every file.
-            shutil.copy2(folder / await _line(folder, "rev-parse", "--git-path", "index"), index)
-        with suppress(GitFailed):
-            await _git(folder, "add", "--all", "--ignore-errors", GIT_INDEX_FILE=index)
-        return await _line(folder, "write-tree", GIT_INDEX_FILE=index)
-    return None
-
-
-async def changes_since(folder: Path, before: str) -> bytes:
-    if (now := await snapshot(folder)) is None:
-        raise GitFailed("git could not read the folder.")
-    return await _git(
-        folder, "diff-tree", "-r", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", before, now
-    )
+            await run(folder, "worktree", "add", *([str(place), branch] if is_known else ["-b", branch, str(place)]))
+    return place / await line(folder, "rev-parse", "--show-prefix")

@@ -8,9 +8,13 @@ from threadbox.common.unicode import well_formed
 _LONGEST_PROJECT = 120
 
 
+def root_of(cwd: Path) -> Path:
+    return next((each for each in [cwd, *cwd.parents] if (each / ".git").exists()), cwd)
+
+
 def project_of(cwd: Path) -> str:
     """The repository's name, also from a subfolder or a worktree. Outside of one, the folder's."""
-    root = next((each for each in [cwd, *cwd.parents] if (each / ".git").exists()), cwd)
+    root = root_of(cwd)
     with suppress(OSError, ValueError):
         # In a worktree .git is a file that says "gitdir: MAIN/.git/worktrees/NAME".
         git = (root / (root / ".git").read_text(encoding="utf-8").removeprefix("gitdir:").strip()).resolve()

@@ -10,8 +10,9 @@ import click
 
 from threadbox.common import ids, limits, names, text
 from threadbox_cli.machine.notes import Note, digest
+from threadbox_cli.machine.places import data_folder
 from threadbox_cli.server import api
-from threadbox_cli.server.client import BRIEFLY, Client, Refused, data_folder
+from threadbox_cli.server.client import BRIEFLY, Client, Refused
 from threadbox_host.data_folder import DataFolder
 from threadbox_host.whole_files import write_privately
 
@@ -33,8 +34,11 @@ def acting_as(client: Client, name: str, data: Path | None) -> Client:
     """An agent's token is used as it is. A person's gets their agent of that name, made on first use."""
     if client.call(api.get_profile())["kind"] == "agent":
         return client
-    agent_id = next(iter(_called(list(client.each(api.list_agents())), name)), None) or _make_agent(client, name)
-    return _with_token(client, agent_id, data_folder(data))
+    folder = data_folder(data)
+    agent_id = next(iter(_called(list(client.each(api.list_agents())), name)), None) or _make_agent(
+        client, name, folder
+    )
+    return _with_token(client, agent_id, folder)
 
 
 def acting_as_worker(client: Client, program: str, data: Path | None) -> Client:
@@ -57,7 +61,7 @@ def acting_as_worker(client: Client, program: str, data: Path | None) -> Client:
 
 def _new_workers_agent(person: Client, agents: list[api.AgentView], program: str, folder: DataFolder) -> str:
     """Making one can find an agent that has been renamed. That is this worker's only if its token is here."""
-    agent_id = _make_agent(person, name := unused_name(agents, program, "worker"))
+    agent_id = _make_agent(person, name := unused_name(agents, program, "worker"), folder)
     if agent_id in [each["id"] for each in agents] and not folder.agent_token(agent_id).exists():
         return person.call(api.create_agent(name=name).with_id(), BRIEFLY)["agent"]["id"]
     return agent_id
@@ -82,16 +86,20 @@ def _with_token(person: Client, agent_id: str, folder: DataFolder) -> Client:
         agent = Client.at(person.url, kept.read_text(encoding="utf-8"))
         agent.call(api.get_profile())
         return agent
-    token = person.call(api.create_token(agent_id=agent_id, label="Terminal"))["token"]
+    token = person.call(api.create_token(agent_id=agent_id, label=text.cut(f"Terminal on {MACHINE}", limits.NAME)))[
+        "token"
+    ]
     assert token
     write_privately(kept, token)
     return Client.at(person.url, token)
 
 
-def _make_agent(client: Client, name: str) -> str:
+def _make_agent(client: Client, name: str, folder: DataFolder) -> str:
     # Two first runs at once share the request id, and so one agent. One revoked since is passed over.
     for attempt in itertools.count():
         made = client.call(api.create_agent(name=name, request_id=f"terminal {ids.digest(name)} {attempt}"))
         if any(each["id"] == made["agent"]["id"] for each in client.each(api.list_agents())):
             break
+    if made["token"]:
+        write_privately(folder.agent_token(made["agent"]["id"]), made["token"])
     return made["agent"]["id"]

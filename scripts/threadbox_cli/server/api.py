@@ -45,6 +45,9 @@ class AgentView(TypedDict):
     name: str
     group_ids: list[str] | None
     shared_group_ids: list[str]
+    may_read_all: bool
+    may_start_work: bool
+    machine_id: str | None
     created_at: str
 
 
@@ -403,6 +406,7 @@ class PostView(TypedDict):
     edited_after_claim: bool | None
     via: Source | None
     forwarded: bool
+    withheld: bool
     delivery: DeliveryView | None
     created_at: str
     url: str
@@ -428,6 +432,7 @@ class ProfileUpdated(TypedDict):
     escalation: EscalationRule | None
     device_time_zone: str | None
     locked: bool
+    machine: str | None
 
 
 class ProfileView(TypedDict):
@@ -443,6 +448,7 @@ class ProfileView(TypedDict):
     escalation: EscalationRule | None
     device_time_zone: str | None
     locked: bool
+    machine: str | None
 
 
 class ProgressReported(TypedDict):
@@ -490,6 +496,7 @@ class QuestionView(TypedDict):
     action: Action | None
     lease_seconds: int | None
     round_id: str | None
+    starts_work_for: str | None
     post_id: str
     state: Literal["open"] | Literal["answered", "withdrawn", "dismissed", "expired"]
     chosen: list[str]
@@ -671,7 +678,7 @@ class TokenCreated(TypedDict):
 
 class TokenView(TypedDict):
     token_id: str
-    kind: Literal["api", "oauth", "browser", "link"]
+    kind: Literal["api", "oauth", "browser", "link", "machine"]
     label: str
     agent_id: str | None
     current: bool
@@ -736,6 +743,7 @@ class WorkView(TypedDict):
     thread_id: str
     since: str
     project: Project | None
+    delegated_from: str | None
 
 
 class WorkerAnnounced(TypedDict):
@@ -758,6 +766,7 @@ def announce_worker(
     machine: str | None = None,
     projects: Sequence[str] | None = None,
     online_seconds: int | None = None,
+    held_up: dict[str, str] | None = None,
 ) -> Request[WorkerAnnounced]:
     return Request("POST", "/api/workers", locals())
 
@@ -812,7 +821,7 @@ def create_post(
     return Request("POST", "/api/threads/{thread_id}/posts", locals())
 
 
-def create_sign_in_link(*, request_id: str | None = None) -> Request[LinkCreated]:
+def create_sign_in_link(*, request_id: str | None = None, person_id: str | None = None) -> Request[LinkCreated]:
     return Request("POST", "/api/sign-in-links", locals())
 
 
@@ -1126,6 +1135,8 @@ def update_agent(
     name: str | None = None,
     group_ids: Sequence[str] | None = None,
     shared_group_ids: Sequence[str] | None = None,
+    may_read_all: bool | None = None,
+    may_start_work: bool | None = None,
 ) -> Request[AgentUpdated]:
     return Request("POST", "/api/agents/{agent_id}", locals())
 

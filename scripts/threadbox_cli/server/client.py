@@ -13,11 +13,11 @@ import click
 import httpx2
 
 from threadbox_cli.machine.log import say
+from threadbox_cli.machine.places import data_folder
 from threadbox_cli.server import api
 from threadbox_cli.server.request import Page, Paged, Request
-from threadbox_host.data_folder import DataFolder
+from threadbox_host.data_folder import Credentials
 
-DEFAULT_DATA = Path("~/.threadbox")
 _LOOPBACK = {"127.0.0.1", "localhost", "::1"}
 _JSON = "application/json"
 LONGEST_PAUSE_SECONDS = 5.0
@@ -62,10 +62,6 @@ def persistently(attempt: Callable[[], T], patience: float) -> T:
             time.sleep(retries.pause_after(error))
 
 
-def data_folder(data: Path | None) -> DataFolder:
-    return DataFolder((data or DEFAULT_DATA).expanduser().resolve())
-
-
 class Client:
     def __init__(self, http: httpx2.Client) -> None:
         self.http = http
@@ -80,7 +76,7 @@ class Client:
         try:
             # A proxy set for the internet cannot reach this machine's loopback.
             remote = urlsplit(url).hostname not in _LOOPBACK
-            headers = {"authorization": f"Bearer {token.strip()}", "content-type": _JSON, "accept": _JSON}
+            headers = {"authorization": f"Bearer {token.strip()}".strip(), "content-type": _JSON, "accept": _JSON}
             return cls(httpx2.Client(base_url=url.strip(), headers=headers, timeout=timeout, trust_env=remote))
         except (ValueError, httpx2.InvalidURL):
             raise click.ClickException("THREADBOX_URL must be an address and THREADBOX_TOKEN a token.") from None
@@ -91,15 +87,18 @@ class Client:
         if url and token:
             return cls.at(url, token)
         folder = data_folder(data)
-        if (local := folder.read_credentials()) is None:
+        if (local := Credentials.read(folder.login) or folder.read_credentials()) is None:
             raise click.ClickException(
                 f"{folder.credentials} is missing or unreadable. Start `threadbox serve`, name its folder with --data,"
-                " or set THREADBOX_URL and THREADBOX_TOKEN."
+                " run `threadbox login URL`, or set THREADBOX_URL and THREADBOX_TOKEN."
             )
         # The local token is for the local server alone.
         if url and _address(url) != _address(local.url):
             raise click.ClickException("THREADBOX_URL names another server, so set THREADBOX_TOKEN too.")
         return cls.at(local.url, token or local.token)
+
+    def is_at(self, url: str) -> bool:
+        return _address(url) == _address(self.url)
 
     @property
     def environment(self) -> dict[str, str]:

@@ -6,7 +6,6 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import click
 import httpx2
@@ -28,9 +27,9 @@ CommandLine = Callable[..., str]
 """From a command's words, what to paste."""
 
 
-def checks(data: Path | None, command_line: CommandLine) -> Iterator[Check]:
-    yield "Server", partial(_server, data, command_line)
-    yield from _chats(data)
+def checks(sign_on: Callable[[], Client], command_line: CommandLine) -> Iterator[Check]:
+    yield "Server", partial(_server, sign_on, command_line)
+    yield from _chats(sign_on)
     connected = {key: setup for key in registry.having("setup") if (setup := registry.setup(key)).folder.exists()}
     if not connected:
         first = registry.having("setup")[0]
@@ -50,9 +49,9 @@ def checks(data: Path | None, command_line: CommandLine) -> Iterator[Check]:
             yield f"{name} messages", partial(_messages, connection)
 
 
-def _chats(data: Path | None) -> Iterator[Check]:
+def _chats(sign_on: Callable[[], Client]) -> Iterator[Check]:
     with suppress(Failure):
-        for each in Client.configured(data).each(api.list_channels()):
+        for each in sign_on().each(api.list_channels()):
             if each["configured"] and each["is_a_bot"]:
                 yield each["name"], partial(_chat, each)
 
@@ -67,16 +66,19 @@ def _fail(message: str) -> str:
     raise Failure(message)
 
 
-def _server(data: Path | None, command_line: CommandLine) -> str:
-    client = Client.configured(data)
+def _server(sign_on: Callable[[], Client], command_line: CommandLine) -> str:
+    client = sign_on()
     try:
-        name = client.call(api.get_profile())["name"]
+        profile = client.call(api.get_profile())
     except Unreachable as error:
         raise Failure(f"{error.message} Start it with {command_line('serve')}") from None
     except Refused:
-        raise Failure(f"{client.url} refuses your token. Make one in Settings, and set THREADBOX_TOKEN.") from None
+        raise Failure(
+            f"{client.url} refuses your token. Run threadbox login again, or set THREADBOX_TOKEN anew."
+        ) from None
     _require_up_to_date(client)
-    return f"{client.url} answers, and knows you as {name}."
+    who = f"this machine as {profile['machine']}" if profile["machine"] else f"you as {profile['name']}"
+    return f"{client.url} answers, and knows {who}."
 
 
 def _require_up_to_date(client: Client) -> None:
@@ -101,6 +103,8 @@ def _token(connection: Connection, remedy: str) -> str:
 
 def _settings(setup: Setup, connection: Connection, remedy: str) -> str:
     files = setup.files(connection)
+    if setup.check_hooks and not connection.private:
+        raise Failure(f"They do not keep {setup.name} out of Threadbox's data folders yet. {remedy}")
     if stale := [str(file.path) for file in files if file.with_entries()[0] is not None]:
         raise Failure(f"Threadbox's entries in {' and '.join(stale)} are missing or out of date. {remedy}")
     return f"Threadbox's entries are in {' and '.join(str(file.path) for file in files)}."

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from threadbox.common import ids
+from threadbox_cli.client_settings.entries import remembered
 from threadbox_cli.clients.setup import Setup
 from threadbox_cli.machine.notes import Json, Note
 from threadbox_cli.server import api
@@ -19,15 +20,17 @@ FOUND = "found.json"
 """By settings file, what stood there before the first installation."""
 
 
-def install(person: Client, setup: Setup, name: str | None, **timing: int) -> list[Path]:
+def install(person: Client, setup: Setup, name: str | None, private: list[str], **timing: int) -> list[Path]:
     """Returns the files that it changed. Every file is read before an agent is made or any is written."""
     earlier = Connection.read(setup.folder)
-    for file in setup.files(Connection(setup.folder, person.url, token="", agent_id="")):
+    for file in setup.files(Connection(setup.folder, person.url, token="", agent_id="", private=private)):
         if file.with_entries()[0] is not None:
             file.require_writable()
 
     agent_id, token = _agent(person, setup, earlier, name)
     given: Json = {"folder": setup.folder, "url": person.url, "token": token, "agent_id": agent_id, **timing}
+    # What was denied for another data folder stays so.
+    given["private"] = list(dict.fromkeys([*(earlier.private if earlier else []), *private]))
     connection = Connection(**(earlier._asdict() if earlier else {}) | given)
     changed = []
     if connection != earlier:
@@ -38,7 +41,7 @@ def install(person: Client, setup: Setup, name: str | None, **timing: int) -> li
     for file in setup.files(connection):
         text, found_now = file.with_entries()
         if text is not None:
-            found.setdefault(str(file.path), found_now)
+            found[str(file.path)] = remembered(found.get(str(file.path)), found_now)
             write_privately(setup.folder / FOUND, json.dumps(found))
             file.write(text)
             changed.append(file.path)

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -20,6 +21,8 @@ class Connection(NamedTuple):
     agent_id: str
     grace_seconds: int = GRACE_SECONDS
     unattended_wait_seconds: int = UNATTENDED_WAIT_SECONDS
+    private: Sequence[str] = ()
+    """The paths that the client is denied."""
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:

@@ -14,14 +14,15 @@ from threadbox_cli.server import api
 from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER, Refused
 from threadbox_cli.server.lookout import Lookout, Socket
-from threadbox_cli.worker import presence
 from threadbox_cli.worker.command_round import PlainCommand
 from threadbox_cli.worker.conversation_round import Conversations
 from threadbox_cli.worker.options import Options
+from threadbox_cli.worker.presence import Presence
 from threadbox_cli.worker.reply import Delivery
 from threadbox_cli.worker.round import Round, give_back
 from threadbox_cli.worker.thread_folder import InUse, ThreadFolder
 
+FOLDER_SECONDS = 2.0
 MOST_WAITING = 10
 """Rounds that wait for a person take no job. Each still has a process, and so they are bounded too."""
 
@@ -31,18 +32,25 @@ class Way(Protocol):
 
     async def takes(self, offer: api.WorkView, thread: ThreadFolder) -> bool: ...
 
+    def take_turn(self, offer: api.WorkView, thread: ThreadFolder, hold: ExitStack) -> str | None:
+        """If another thread is at work in its folder, returns that one's id."""
+
     async def work(self, round: Round) -> None: ...
 
 
 async def work(agent: AsyncClient, me: api.ProfileView, options: Options) -> None:
     """Until it is cancelled, or its agent is revoked."""
-    async with presence.online(agent, options) as project_ids, background() as tasks:
+    presence = Presence(agent, options)
+    async with presence.online() as project_ids, background() as tasks:
         way = Conversations(agent, me, options, project_ids, tasks) if options.driver else PlainCommand(me, options)
-        await _ClaimLoop(agent, options.data.conversations / me["id"], options, way, tasks).run()
+        await _ClaimLoop(agent, options.data.conversations / me["id"], options, way, presence, tasks).run()
 
 
 class _ClaimLoop:
-    def __init__(self, agent: AsyncClient, folder: Path, options: Options, way: Way, tasks: TaskGroup) -> None:
+    def __init__(
+        self, agent: AsyncClient, folder: Path, options: Options, way: Way, presence: Presence, tasks: TaskGroup
+    ) -> None:
+        self._presence, self._held_up = presence, dict[str, str]()
         self._agent, self._folder, self._options, self._way, self._tasks = agent, folder, options, way, tasks
         self._lookout, self._awake = Lookout(Socket(agent, api.open_socket(work=True), tasks)), Awake()
         self._threads = WeakValueDictionary[str, ThreadFolder]()
@@ -60,7 +68,11 @@ class _ClaimLoop:
             if self._has_room and await self._start_one():
                 self._lookout.expect_news()
             else:
+                await self._presence.say_held_up(self._held_up)
                 self._lookout.found_no_work()
+                # Another worker's round ends with no nudge for this one.
+                if not self._rounds.keys() >= set(self._held_up.values()):
+                    self._lookout.look_again_in(FOLDER_SECONDS)
                 await self._lookout.wait()
 
     @property
@@ -75,6 +87,7 @@ class _ClaimLoop:
         return self._threads.setdefault(thread_id, ThreadFolder(self._folder / thread_id))
 
     async def _start_one(self) -> bool:
+        self._held_up = {}
         for offer in await self._agent.items(api.list_work(), FOR_EVER):
             # After a sleep, this worker's own rounds are on offer until they have been taken up again.
             thread = self._thread(offer["thread_id"])
@@ -84,6 +97,9 @@ class _ClaimLoop:
                 # Where the folder cannot be made, the round says why.
                 with suppress(OSError):
                     hold.enter_context(thread.held())
+                    if holder := self._way.take_turn(offer, thread, hold):
+                        self._held_up[thread.thread_id] = holder
+                        continue
                 # A worker that died here may have finished this very input.
                 await Delivery(self._agent, thread).post()
                 if claimed := await self._claim(thread.thread_id):

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, ExitStack
 from typing import IO, NamedTuple
 
 from threadbox_cli.clients.driver import Failure
@@ -26,6 +26,9 @@ class PlainCommand(NamedTuple):
 
     async def takes(self, offer: api.WorkView, thread: ThreadFolder) -> bool:
         return True
+
+    def take_turn(self, offer: api.WorkView, thread: ThreadFolder, hold: ExitStack) -> None:
+        """It runs one round at a time, and knows no folder."""
 
     async def work(self, round: Round) -> None:
         words = with_history(round.claimed, await earlier_posts(round.agent, round.claimed), self.me)

@@ -2,13 +2,15 @@
 
 import re
 import shlex
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager, ExitStack, suppress
 from pathlib import Path
 
+import anyio
 from anyio.abc import TaskGroup
 
 from threadbox.common import ids, limits
 from threadbox_cli.asking.prompts import Answered, Choice
+from threadbox_cli.clients import registry
 from threadbox_cli.clients.driver import (
     Began,
     CannotContinue,
@@ -20,13 +22,15 @@ from threadbox_cli.clients.driver import (
     Opening,
     Planning,
 )
+from threadbox_cli.machine import places
 from threadbox_cli.machine.bounded_words import BoundedWords
 from threadbox_cli.machine.notes import Json
-from threadbox_cli.repository import git
+from threadbox_cli.repository import changes, git
 from threadbox_cli.server import api, post_text
 from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER
 from threadbox_cli.worker import briefing
+from threadbox_cli.worker.folder_turns import take_turn
 from threadbox_cli.worker.folders import Folder, folder_for
 from threadbox_cli.worker.live_conversations import LiveConversations
 from threadbox_cli.worker.options import Options
@@ -60,8 +64,19 @@ class Conversations:
         self._chosen[thread.thread_id] = folder
         return True
 
+    def take_turn(self, offer: api.WorkView, thread: ThreadFolder, hold: ExitStack) -> str | None:
+        folder = self._chosen[thread.thread_id]
+        if folder is None or not self.is_shared(folder, thread):
+            return None
+        return take_turn(folder.path, thread.thread_id, offer["delegated_from"], hold)
+
+    def is_shared(self, folder: Folder, thread: ThreadFolder) -> bool:
+        facts = thread.facts
+        return facts.worktree is None if facts.folder == str(folder.path) else not self.options.worktrees
+
     async def work(self, round: Round) -> None:
-        await _ConversationRound(self, round).run(self._chosen.pop(round.thread.thread_id))
+        with ExitStack() as hold:
+            await _ConversationRound(self, round).run(self._chosen.pop(round.thread.thread_id), hold)
 
 
 class _ConversationRound:
@@ -71,7 +86,7 @@ class _ConversationRound:
         self._claimed: api.RoundView = {**round.claimed, "inputs": self._inputs}
         self._progress, self._place, self._notes = Progress(round), Path(), list[str]()
 
-    async def run(self, folder: Folder | None) -> None:
+    async def run(self, folder: Folder | None, hold: ExitStack) -> None:
         if not self._inputs:
             person = self._me["person"]
             # Where somebody else queued the person's own words, a failure keeps them for the person's Retry.
@@ -80,8 +95,9 @@ class _ConversationRound:
             self._round.end_with(words, failed=is_theirs)
             return
         posts = await post_text.earlier_posts(self._round.agent, self._claimed)
-        self._place = await self._prepare(folder or await self._ask_for_folder())
-        self._thread.change(snapshot=self._thread.facts.snapshot or await git.snapshot(self._place))
+        self._place = await self._prepare(folder or await self._wait_for_turn(await self._ask_for_folder(), hold))
+        if self._thread.facts.snapshot is None and (taken := await changes.snapshot(self._place)):
+            self._thread.change(snapshot=taken.tree, ignored=taken.ignored)
         try:
             words, failed = await self._converse(posts), False
         except Failure as failure:
@@ -90,8 +106,9 @@ class _ConversationRound:
         # A turn that failed may not have passed on what it was given, so the next one is told again.
         reply = self._round.end_with(body, failed=failed, facts={} if failed else self._told())
         try:
-            if before := self._thread.facts.snapshot:
-                self._round.amend(reply.with_diff(await git.changes_since(self._place, before)))
+            if tree := self._thread.facts.snapshot:
+                before = changes.Snapshot(tree, self._thread.facts.ignored)
+                self._round.amend(reply.with_diff(await changes.since(self._place, before)))
         except (git.GitFailed, OSError) as error:
             self._round.amend(reply.without_diff(str(error)))
         await self._progress.close()
@@ -113,21 +130,31 @@ class _ConversationRound:
             return chosen
         raise Failure(f"Nothing was started. This worker works only in: {', '.join(each.name for each in folders)}.")
 
+    async def _wait_for_turn(self, folder: Folder, hold: ExitStack) -> Folder:
+        """For a folder that was chosen only after the round had been claimed."""
+        while self._shared.is_shared(folder, self._thread) and take_turn(
+            folder.path, self._thread.thread_id, None, hold
+        ):
+            self._progress.doing(f"Waiting until another thread has finished its round in {folder.name}")
+            await anyio.sleep(1)
+        return folder
+
     async def _prepare(self, folder: Folder) -> Path:
         """Returns where the client runs."""
         facts, thread, options = self._thread.facts, self._claimed["thread"], self._shared.options
-        self._thread.files.mkdir(exist_ok=True)
+        self._thread.files.mkdir(parents=True, exist_ok=True)
         if facts.folder != str(folder.path):
             words = "-".join(re.findall(r"[a-z0-9]+", thread["title"].lower().removeprefix("/plan")))[:40].strip("-")
             ending = ids.digest(thread["thread_id"], folder.project_id)[:6]
             name = f"{words or 'thread'}-{ending}" if options.worktrees else None
-            place = {"folder": str(folder.path), "project_id": folder.project_id, "worktree": name}
-            self._thread.change(**place, conversation_id=None, snapshot=None)
+            where = {"folder": str(folder.path), "project_id": folder.project_id, "worktree": name}
+            self._thread.change(**where, conversation_id=None, snapshot=None)
         if (name := self._thread.facts.worktree) is None:
             return folder.path
         if facts.worktree != name:
             self._notes.append(f"It works on the branch threadbox/{name}.")
-        return await git.worktree(folder.path, options.data.worktrees / name, f"threadbox/{name}")
+        earlier, place = options.data.worktrees / name, places.work_folder("worktrees") / name
+        return await git.worktree(folder.path, earlier if earlier.exists() else place, f"threadbox/{name}", earlier)
 
     async def _converse(self, posts: list[api.PostView]) -> str:
         if any(map(briefing.asks_for_a_plan, self._inputs)):
@@ -151,7 +178,9 @@ class _ConversationRound:
         files = await briefing.fetch_files(self._round.agent, [*own, *self._inputs], self._thread.files)
         words = briefing.words(self._claimed, earlier, self._me, is_new=facts.conversation_id is None)
         words = briefing.framed(words, files, was_cut_off=bool(self._round.follows_a_cut and facts.conversation_id))
-        opening = Opening(self._place, facts.conversation_id, self._thread.files, facts.planning)
+        options = self._shared.options
+        private = places.private_paths(options.data, registry.connection_folders(), options.folders.values())
+        opening = Opening(self._place, facts.conversation_id, self._thread.files, facts.planning, private)
         return str(await self._shared.live.turn(self._thread, opening, Message(words, files, facts.planning), self))
 
     def tell(self, event: Event) -> None:

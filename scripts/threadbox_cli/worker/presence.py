@@ -1,11 +1,13 @@
-"""Telling Threadbox that this worker is online, and in which projects."""
+"""Telling Threadbox that this worker is online, in which projects, and which threads wait for a folder."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from itertools import islice
 
 import anyio
 import click
 
+from threadbox.common import limits
 from threadbox_cli.machine.tasks import background
 from threadbox_cli.server import api
 from threadbox_cli.server.agents import MACHINE
@@ -17,22 +19,36 @@ from threadbox_cli.worker.round import LEAVING_SECONDS
 HEARTBEAT_SECONDS = 30
 
 
-@asynccontextmanager
-async def online(agent: AsyncClient, options: Options) -> AsyncIterator[list[str]]:
-    """Gives the projects' ids."""
-    announcement = api.announce_worker(worker=options.worker, machine=MACHINE, projects=list(options.folders))
+class Presence:
+    def __init__(self, agent: AsyncClient, options: Options) -> None:
+        self._agent, self._held_up = agent, dict[str, str]()
+        self._announcement = api.announce_worker(worker=options.worker, machine=MACHINE, projects=list(options.folders))
 
-    async def beat() -> None:
+    @asynccontextmanager
+    async def online(self) -> AsyncIterator[list[str]]:
+        """Gives the projects' ids."""
+        try:
+            announced = await self._agent.call(self._announcement, FOR_EVER)
+            async with background() as tasks:
+                tasks.start_soon(self._beat)
+                yield announced["project_ids"]
+        finally:
+            with anyio.move_on_after(LEAVING_SECONDS, shield=True), suppress(click.ClickException):
+                await self._agent.call(self._announcement.given(online_seconds=0))
+
+    async def say_held_up(self, held_up: dict[str, str]) -> None:
+        """By each thread that waits, the one that has its folder."""
+        if held_up != self._held_up:
+            self._held_up = dict(held_up)
+            await self._announce()
+
+    async def _beat(self) -> None:
         while True:
             await anyio.sleep(HEARTBEAT_SECONDS)
-            with suppress(click.ClickException):
-                await agent.call(announcement)
+            await self._announce()
 
-    try:
-        announced = await agent.call(announcement, FOR_EVER)
-        async with background() as tasks:
-            tasks.start_soon(beat)
-            yield announced["project_ids"]
-    finally:
-        with anyio.move_on_after(LEAVING_SECONDS, shield=True), suppress(click.ClickException):
-            await agent.call(announcement.given(online_seconds=0))
+    async def _announce(self) -> None:
+        with suppress(click.ClickException):
+            await self._agent.call(
+                self._announcement.given(held_up=dict(islice(self._held_up.items(), limits.WATCHED)))
+            )

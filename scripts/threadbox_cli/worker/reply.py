@@ -6,13 +6,16 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from threadbox.common import limits, text
+from threadbox.threads.posts.nested_markdown import backticks_around
 from threadbox_cli.machine.log import say
 from threadbox_cli.machine.notes import Json
+from threadbox_cli.repository.changes import Changes
 from threadbox_cli.server import api, post_text
 from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import BRIEFLY, FOR_EVER, Refused, Unreachable
 from threadbox_cli.worker.thread_folder import ThreadFolder
 
+MOST_NAMED = 20
 TOO_LATE = "This was finished after its round had ended, so the same work may also be done by another."
 
 
@@ -33,8 +36,19 @@ class Reply:
         facts = {name: value for name, value in self.facts.items() if name != "snapshot"}
         return replace(self, body=body, diff="", file_ids=[], facts=facts)
 
-    def with_diff(self, diff: bytes) -> Self:
-        return replace(self, diff=b64encode(diff).decode(), facts=self.facts | {"snapshot": None})
+    def with_diff(self, changes: Changes) -> Self:
+        notes = [
+            _naming("Changed, and not shown since there may be secrets in it", changes.secret),
+            _naming("Not compared, since git ignored it before or after this round", changes.uncompared),
+        ]
+        body = "\n\n".join(filter(None, [self.body, *notes]))
+        return replace(self, body=body, diff=b64encode(changes.diff).decode(), facts=self.facts | {"snapshot": None})
+
+
+def _naming(why: str, paths: list[str]) -> str:
+    named = [f"{(marks := backticks_around(path))} {path} {marks}" for path in paths[:MOST_NAMED]]
+    more = [f"and {len(paths) - MOST_NAMED:,} more"] if len(paths) > MOST_NAMED else []
+    return f"*{why}:* {', '.join([*named, *more])}" if paths else ""
 
 
 class Delivery:

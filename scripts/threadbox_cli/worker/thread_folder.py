@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from threadbox_cli.machine.notes import Note
+from threadbox_cli.machine.places import work_folder
 from threadbox_host.data_folder import lock_folder
 
 HAND_OVER_SECONDS = 15
@@ -31,6 +32,8 @@ class Facts:
     """Set while a round runs, and so after a worker has died in one."""
     snapshot: str | None = None
     """The files as they were before the changes that no diff has shown yet."""
+    ignored: list[str] = field(default_factory=list)
+    """What git ignored at that time."""
 
 
 class InUse(Exception):
@@ -39,13 +42,19 @@ class InUse(Exception):
 
 class ThreadFolder:
     def __init__(self, path: Path) -> None:
-        self.path, self.thread_id, self.files = path, path.name, path / "files"
+        self.path, self.thread_id = path, path.name
         self.unposted_reply = Note(path / "reply.json")
         self.is_wanted = (path / "wanted").exists
         """By a terminal."""
         self._facts = Note(path / "facts.json")
         self._lock: IO[bytes] | None = None
         self._holders = 0
+
+    @property
+    def files(self) -> Path:
+        """A conversation from an earlier release knows its files by their place in the data folder."""
+        earlier = self.path / "files"
+        return earlier if any(earlier.glob("*")) else work_folder("files") / self.thread_id
 
     @property
     def facts(self) -> Facts:

@@ -114,7 +114,10 @@ def revoke_its_token(sam, agent, group_id):
 LOSSES = {
     "the agent is revoked": ("unauthenticated", lambda sam, agent, group_id: sam.revoke_agent(agent_id=agent.id)),
     "its token is revoked": ("unauthenticated", revoke_its_token),
-    "it loses the group": ("not_found", lambda sam, agent, group_id: sam.update_agent(agent_id=agent.id, group_ids=[])),
+    "it loses the group": (
+        "not_found",
+        lambda sam, agent, group_id: sam.update_agent(agent_id=agent.id, group_ids=[sam.new_group(name="Other")]),
+    ),
     "its person leaves": (
         "not_found",
         lambda sam, agent, group_id: sam.remove_member(group_id=group_id, person_id=sam.id),

@@ -254,7 +254,7 @@ def test_work_in_a_group_that_the_agent_has_lost_is_not_offered(person):
     agent = person.new_agent("Ada", group_ids=[group_id])
     person.assign(agent, group_id=group_id)
 
-    person.update_agent(agent_id=agent.id, group_ids=[])
+    person.update_agent(agent_id=agent.id, group_ids=[person.new_group(name="Other")])
 
     assert (agent.list_work()["items"], agent.claim()) == ([], None)
 

@@ -11,7 +11,7 @@ from threadbox.api.paging import After, Page
 from threadbox.model.head import Head
 from threadbox.model.seen import Mark
 from threadbox.threads.read_state.seen_sets import SeenSet
-from threadbox.threads.thread_views import ThreadView, thread_view
+from threadbox.threads.thread_views import ThreadView, preview_for, thread_view
 
 
 class ListedThread(ThreadView):
@@ -30,7 +30,7 @@ def threads_page(call: Call, placed: Iterable[tuple[str, Head]], limit: int) -> 
         return ListedThread(
             **dict(thread_view(call, pair[1])),
             unseen=unseen,
-            preview=last.preview if (last := pair[1].last_post) else "",
+            preview=preview_for(call, pair[1]),
         )
 
     items, last = paging.fill(heads, view, limit, call.room)

@@ -29,7 +29,7 @@ _OUR_RULES: list[dict[str, Any]] = [
     },
     {"regex": r"(?s)-----BEGIN[ A-Z0-9]*PRIVATE KEY.*?(?:-----END[ A-Z0-9]*-----|$)", "keywords": ["private key"]},
     {"regex": r"[0-9]{8,12}:AA[\w-]{30,}", "keywords": [":aa"]},
-    {"regex": r"""://[^\s:/@"']*:([^\s/@"'$<{*][^\s/"']{2,})@""", "keywords": ["://"]},
+    {"regex": r"""://[^\s:/@"']*:([^\s/@"'$<{*][^\s/"']{2,})[@…]""", "keywords": ["://"]},
     {"regex": r"(?i)authorization\W{1,5}(?:bearer|basic|token) +([\w.~+/=-]{12,})", "keywords": ["authorization"]},
     {
         "regex": r"(?:(?:PASSWORD|PASSWD|_PASS|_PWD|SECRET|TOKEN|(?:API|SECRET|ACCESS)_?KEY)="
@@ -37,7 +37,7 @@ _OUR_RULES: list[dict[str, Any]] = [
         "keywords": ["pass", "_pwd", "secret", "token", "key"],
         "allowlists": _NOT_ONLY_A_NUMBER,
     },
-    {"regex": rf"""(?i)passw(?:or)?d["']? *[:=] *["']{_VALUE}["']""", "keywords": ["passw"]},
+    {"regex": rf"""(?i)passw(?:or)?d["']? *[:=] *["']{_VALUE}["'…]""", "keywords": ["passw"]},
     {"regex": rf"\bmysql\w* (?:[^\n|;&]* )?-p['\"]?{_VALUE}", "keywords": ["mysql"]},
 ]
 _END_OF_A_VALUE = r"""(?:[\x60'"\s;]|\\[nr]|$)"""

@@ -84,6 +84,8 @@ class Post(Activity):
     body: str = ""
     questions: list[Question] = []
     answers: list[Answer] = []
+    grants: list[int] = []
+    """Which of the answers allow an approval by one of its asker's own options."""
     comments: list[Comment] = []
     revises: int | None = None
     """For a plan: the last one before it that the person had read."""

@@ -55,6 +55,8 @@ class LastPost(Value):
     at: datetime
     author: Participant
     preview: str
+    shared_preview: str | None = None
+    """For agents that take no part, if it differs."""
     for_agents: list[str] = []
 
 

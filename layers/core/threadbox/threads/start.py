@@ -18,7 +18,7 @@ def new_head(tx: Transaction, owner: Participant, place: Place, title: str) -> H
     if not known.rev:
         tx.put(known)
     head = Head(
-        thread_id=ids.new_thread_id(title),
+        thread_id=ids.new_thread_id(_fit_for_an_address(title)),
         scope_id=place.scope_id,
         owner=owner,
         project=known.project,
@@ -28,6 +28,16 @@ def new_head(tx: Transaction, owner: Participant, place: Place, title: str) -> H
     )
     tx.put(head)
     return head
+
+
+def _fit_for_an_address(title: str) -> str:
+    """A thread's id is in every link that a chat or a push gets."""
+    if all(len(word) < 8 or word.rstrip(".,?!").isalpha() for word in title.split()):
+        return title
+    # Here, so that a cold start pays for the rules only where a title could hold a secret.
+    from threadbox.common.masking import masked
+
+    return masked(title)
 
 
 def start_thread(call: Call, place: Place, title: str) -> Head:

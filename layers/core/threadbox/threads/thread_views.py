@@ -101,3 +101,15 @@ def thread_view(call: Call, head: Head) -> ThreadView:
         last_post_at=head.last_post_at,
         url=f"{call.base_url}/app/threads/{head.thread_id}",
     )
+
+
+def preview_for(call: Call, head: Head) -> str:
+    if (last := head.last_post) is None:
+        return ""
+    if (
+        last.shared_preview is None
+        or last.author.id == call.caller.id
+        or permissions.can_read_private(call.caller, head)
+    ):
+        return last.preview
+    return last.shared_preview

@@ -8,7 +8,7 @@ from pathlib import Path
 import anyio
 from anyio.abc import TaskGroup
 
-from threadbox_cli.clients.claude import requests
+from threadbox_cli.clients.claude import denials, requests
 from threadbox_cli.clients.driver import (
     DISMISSED,
     Began,
@@ -37,6 +37,7 @@ _SUBJECTS = ("description", "command", "file_path", "pattern", "url", "query", "
 
 def _arguments(opening: Opening) -> list[str]:
     words = ["--print", *_STREAMING, "--permission-prompt-tool", "stdio", f"--add-dir={opening.files_folder}"]
+    words += [f"--disallowedTools={rule}" for rule in denials.rules(opening.private)]
     words += [f"--resume={opening.conversation_id}"] if opening.conversation_id else []
     return words + ["--permission-mode=plan"] * opening.planning
 

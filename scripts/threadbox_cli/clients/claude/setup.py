@@ -4,8 +4,9 @@ import json
 import os
 from pathlib import Path
 
-from threadbox_cli.client_settings.entries import JsonHooks, JsonServer
+from threadbox_cli.client_settings.entries import JsonHooks, JsonHooksAndDenials, JsonServer
 from threadbox_cli.client_settings.settings_files import SettingsFile
+from threadbox_cli.clients.claude import denials
 from threadbox_cli.clients.setup import OUR_TOOLS, Setup, hook, hook_after_a_call, mcp_server
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.terminal.connection import Connection
@@ -36,7 +37,12 @@ def _files(connection: Connection) -> list[SettingsFile]:
     server = {"type": "stdio", **mcp_server(connection, WAIT_SECONDS)}
     home = connection.folder.parent
     servers = (home if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
-    return [SettingsFile(home / "settings.json", JsonHooks(hooks)), SettingsFile(servers, JsonServer(server))]
+    return [
+        SettingsFile(
+            home / "settings.json", JsonHooksAndDenials(JsonHooks(hooks), denials.rules(map(Path, connection.private)))
+        ),
+        SettingsFile(servers, JsonServer(server)),
+    ]
 
 
 def _obstacle(home: Path) -> str | None:

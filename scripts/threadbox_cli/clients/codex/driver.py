@@ -8,7 +8,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from threadbox_cli.asking import prompts
-from threadbox_cli.clients.codex import requests
+from threadbox_cli.clients.codex import profile, requests
 from threadbox_cli.clients.codex.app_server import (
     CLOSED,
     PROGRAM,
@@ -62,7 +62,8 @@ async def _open(program: JsonProgram, opening: Opening, listener: Listener, task
 
 
 async def _start_or_resume(server: AppServer, opening: Opening) -> Json:
-    where: Json = {"cwd": str(opening.folder), "config": _WITH_CHECKLIST}
+    config = _WITH_CHECKLIST | await profile.denying(server, opening.folder, opening.private)
+    where: Json = {"cwd": str(opening.folder), "config": config}
     if opening.conversation_id is None:
         return await server.call("thread/start", **where)
     try:

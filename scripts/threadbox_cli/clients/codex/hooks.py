@@ -1,5 +1,6 @@
 """What each of Codex's hook events does."""
 
+from threadbox_cli.clients.codex import guard
 from threadbox_cli.machine.notes import Json, Note
 from threadbox_cli.terminal import tool_calls
 from threadbox_cli.terminal.connection import Connection, Round
@@ -31,6 +32,9 @@ def _handle(conversation: Conversation, event: Json) -> Json | None:
             conversation.begin_turn(event["prompt"], carries_on=turn.read() == event["turn_id"])
             turn.write(event["turn_id"])
             connection.start("codex-companion", {name: event[name] for name in ("session_id", "cwd")})
+        case "PreToolUse" if not event["tool_name"].startswith(tool_calls.PREFIX):
+            if refusal := guard.refusal(event, connection.private):
+                return {"permissionDecision": "deny", "permissionDecisionReason": refusal}
         case "PreToolUse":
             tool = event["tool_name"].removeprefix(tool_calls.PREFIX)
             arguments = tool_calls.completed(conversation, tool, event)

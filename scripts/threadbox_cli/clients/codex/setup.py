@@ -25,7 +25,7 @@ def _files(connection: Connection) -> list[SettingsFile]:
     quick = {"hooks": [hook("codex", connection)]}
     hooks: dict[str, Json] = {
         "UserPromptSubmit": quick,
-        "PreToolUse": OUR_TOOLS | quick,
+        "PreToolUse": {"matcher": f"{OUR_TOOLS['matcher']}|Bash|apply_patch|view_image"} | quick,
         "PermissionRequest": quick,
         "PostToolUse": {"hooks": [hook_after_a_call("codex", connection)]},
         "Interrupt": {"hooks": [hook_after_a_call("codex", connection) | {"timeout": 3}]},

@@ -20,7 +20,7 @@ from threadbox.store.transaction import Transaction
 from threadbox.threads import log, taking_part
 from threadbox.threads.load import open_context, reader_of
 from threadbox.threads.mentions.mention import Named, mention
-from threadbox.threads.posts import comments, delivery_status
+from threadbox.threads.posts import comments, delivery_status, privacy_rules
 from threadbox.threads.questions import approval_rules, large_actions, question_rules, requests
 from threadbox.threads.questions.question_rules import Pick
 from threadbox.threads.read_state import drafts, unseen_rules
@@ -122,6 +122,7 @@ def append_post(
         body=content.body,
         questions=content.questions,
         answers=answered.answers,
+        grants=answered.grants,
         comments=comments.checked(head, content.comments),
         revises=_last_plan_read(call, head) if any(map(approval_rules.is_a_plan, content.questions)) else None,
         needs_human_input=content.needs_human_input,
@@ -208,9 +209,10 @@ def _make_latest(head: Head, post: Post) -> None:
         number=post.number,
         at=post.created_at,
         author=post.author,
-        preview=preview_of(post),
+        preview="",
         for_agents=post.for_agents,
     )
+    set_previews(head.last_post, post)
     if any(map(approval_rules.is_a_plan, post.questions)):
         head.last_plan = post.seq
     if post.seq == 1:
@@ -222,6 +224,12 @@ def _make_latest(head: Head, post: Post) -> None:
     # An agent that only reports delegated work may be unable to read the thread.
     elif post.author.kind == "agent" and not (post.outcome and post.outcome.thread_id != head.thread_id):
         head.last_agent_id = post.author.id
+
+
+def set_previews(last: LastPost, post: Post) -> None:
+    last.preview = preview_of(post)
+    shared = last.preview if post.body.strip() else preview_of(privacy_rules.shared_part(post))
+    last.shared_preview = None if shared == last.preview else shared
 
 
 def preview_of(post: Post) -> str:

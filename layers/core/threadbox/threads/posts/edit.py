@@ -16,7 +16,7 @@ from threadbox.store.transaction import Conflict
 from threadbox.threads import log
 from threadbox.threads.mentions.mention import Named, mention
 from threadbox.threads.posts import revision_rules
-from threadbox.threads.posts.append import preview_of, require_postable
+from threadbox.threads.posts.append import require_postable, set_previews
 from threadbox.threads.questions import question_rules, requests
 from threadbox.threads.signals.current_signals import note_signals
 from threadbox.threads.work import queue_rules
@@ -66,7 +66,7 @@ def edit(call: Call, head: Head, post: Post, new: Rewording) -> None:
     note_signals(head, post)
     head.version += 1
     if head.last_post and head.last_post.seq == post.seq:
-        head.last_post.preview = preview_of(post)
+        set_previews(head.last_post, post)
 
 
 def revisions_after(post: Post, number: int, page_size: int) -> Iterator[Revision]:

@@ -2,8 +2,10 @@
 
 from threadbox.model.activity import Post
 from threadbox.model.comments import Comment
-from threadbox.model.questions import Action, Ending, Question
+from threadbox.model.questions import Action, Answer, Ending, Question
 from threadbox.threads.questions.approval_rules import ALLOW, DENY
+
+PROMPT = "An approval"
 
 
 def shared_part(post: Post) -> Post:
@@ -13,7 +15,7 @@ def shared_part(post: Post) -> Post:
         update={
             "questions": [_question(each) for each in post.questions],
             "endings": {key: _ending(each) if key in approvals else each for key, each in post.endings.items()},
-            "answers": [each.model_copy(update={"edited_input": None}) for each in post.answers],
+            "answers": [_answer(each, is_a_grant=place in post.grants) for place, each in enumerate(post.answers)],
             "comments": [_comment(each) for each in post.comments],
             "attachments": [each for each in post.attachments if not (each.is_a_diff and post.author.kind == "agent")],
         }
@@ -27,10 +29,17 @@ def has_an_approval_or_a_diff(post: Post) -> bool:
 def _question(question: Question) -> Question:
     if question.action is None:
         return question
-    # A wider grant spells out its rule, which repeats the action.
+    # A prompt often repeats the action, and so does the rule of a wider grant.
     options = [each for each in question.options if each.label in (ALLOW, DENY)]
     action = Action(kind=question.action.kind, tool=question.action.tool)
-    return question.model_copy(update={"action": action, "options": options, "recommended": None})
+    return question.model_copy(update={"prompt": PROMPT, "action": action, "options": options, "recommended": None})
+
+
+def _answer(answer: Answer, *, is_a_grant: bool) -> Answer:
+    if not is_a_grant and answer.choices not in ([ALLOW], [DENY]):
+        return answer
+    choices = [ALLOW] if is_a_grant else answer.choices
+    return answer.model_copy(update={"prompt": PROMPT, "choices": choices, "edited_input": None})
 
 
 def _ending(ending: Ending) -> Ending:

@@ -24,6 +24,7 @@ class Answered(NamedTuple):
     asker_ids: list[str]
     for_lease_holder: bool
     """There are answers, and a lease's holder collects all that they say."""
+    grants: list[int]
     held_work: list[tuple[Post, Question, bool]]
     """The requests to start work among them, each with whether it was allowed."""
 
@@ -105,7 +106,7 @@ def check_picks(call: Call, head: Head, picks: list[Pick]) -> list[tuple[Post, A
 
 def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Answered:
     """End the questions that the picks answer, for the thread's next post."""
-    checked, collected, held_work = check_picks(call, head, picks), [], []
+    checked, collected, grants, held_work = check_picks(call, head, picks), [], [], []
     for index, (post, given) in enumerate(checked):
         if not (given.choices or given.text):
             raise invalid(
@@ -127,10 +128,12 @@ def answer(call: Call, head: Head, picks: list[Pick], answered_from: str) -> Ans
         )
         _end(call.tx, head, post, given.key, ending)
         collected.append(question.is_collected and approval_rules.is_only_an_answer(question, given))
+        if approval_rules.allows(question, given.choices) and given.choices != [approval_rules.ALLOW]:
+            grants.append(index)
         if question.starts_work_for:
             held_work.append((post, question, approval_rules.allows(question, given.choices)))
     answers, asker_ids = [given for _, given in checked], [post.author.id for post, _ in checked]
-    return Answered(answers, asker_ids, bool(collected) and all(collected), held_work)
+    return Answered(answers, asker_ids, bool(collected) and all(collected), grants, held_work)
 
 
 def can_be_answered(tx: Transaction, post: Post, question: Question) -> bool:

@@ -19,6 +19,8 @@ class Worker(Record):
     projects: list[Project] = []
     """One for each of its folders. With none, it takes work in any project."""
     online_until: datetime
+    held_up: dict[str, str] = {}
+    """By each thread that waits for its folder, the one that is at work there."""
 
     @staticmethod
     def partition(person_id: str) -> str:
