@@ -7,9 +7,7 @@ from collections import Counter
 from types import SimpleNamespace
 from unittest.mock import Mock
 
-import boto3
 import pytest
-from botocore.stub import Stubber
 
 from tests.support.box import TEMPLATE
 from tests.support.deployed import SETTING
@@ -174,17 +172,24 @@ def test_one_setting_points_the_behaviour_tests_at_a_running_threadbox(tmp_path)
 
 def test_deleting_the_data_leaves_no_backup_and_can_be_run_again():
     """DynamoDB keeps a system backup of a table that is deleted while point-in-time recovery is on."""
-    options = {"aws_access_key_id": "dummy", "aws_secret_access_key": "dummy", "endpoint_url": "http://127.0.0.1:9"}
-    clients = {name: boto3.client(name, "us-east-1", **options) for name in ("dynamodb", "ssm")}
-    table, off = {"TableName": "table-1"}, {"PointInTimeRecoverySpecification": {"PointInTimeRecoveryEnabled": False}}
-    with Stubber(clients["dynamodb"]) as dynamodb, Stubber(clients["ssm"]) as ssm:
-        dynamodb.add_response("update_continuous_backups", {}, table | off)
-        dynamodb.add_response("delete_table", {}, table)
-        dynamodb.add_client_error("update_continuous_backups", "TableNotFoundException")
-        for _ in range(4):
-            ssm.add_response("get_parameters_by_path", {"Parameters": []})
+    errors = SimpleNamespace(ResourceNotFoundException=KeyError, TableNotFoundException=LookupError)
+    recoverable, backups = {"table-1": True}, []
 
-        for _ in range(2):
-            removal.delete_data(SimpleNamespace(name="threadbox", client=clients.get), {"Table": "table-1"})
+    def update_continuous_backups(**arguments):
+        if arguments["TableName"] not in recoverable:
+            raise errors.TableNotFoundException
+        setting = arguments["PointInTimeRecoverySpecification"]
+        recoverable[arguments["TableName"]] = setting["PointInTimeRecoveryEnabled"]
 
-        dynamodb.assert_no_pending_responses()
+    def delete_table(**arguments):
+        if recoverable.pop(arguments["TableName"]):
+            backups.append(arguments["TableName"])
+
+    dynamodb = Mock(exceptions=errors, update_continuous_backups=update_continuous_backups, delete_table=delete_table)
+    ssm = Mock(**{"get_paginator.return_value.paginate.return_value.search.return_value": []})
+
+    for _ in range(2):
+        stack = SimpleNamespace(name="threadbox", client={"dynamodb": dynamodb, "ssm": ssm}.get)
+        removal.delete_data(stack, {"Table": "table-1"})
+
+    assert (recoverable, backups) == ({}, [])

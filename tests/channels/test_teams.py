@@ -129,5 +129,5 @@ def test_approvals_and_diffs_go_to_the_personal_chat_and_the_channel_is_told_onl
         *[(True, False)] * 4,
     ]
     assert ["payroll" in each.text for each in personal] == [True] * 3
-    teams.write("", tap=personal[0].buttons["Allow"], quoting=personal[0])
+    teams.write("", tap="Allow", quoting=personal[0])
     assert person.question(asked)["chosen"] == ["Allow"]

@@ -99,7 +99,7 @@ def test_worktrees_and_fetched_files_are_outside_the_data_folder_and_an_earlier_
     worker = work(laptop, "--worktree")
     file_id = person.create_upload(name="brief.txt", text="The brief")["file_id"]
     thread = laptop.give("Look script")
-    place = Path(laptop.outcome(thread)["body"].split()[-1])
+    place = Path(laptop.outcome(thread)["body"].split()[1])
     stop(worker)
     (earlier := laptop.home / ".threadbox/worktrees").mkdir()
     laptop.git("worktree", "move", place, earlier)

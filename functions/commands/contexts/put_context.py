@@ -34,9 +34,8 @@ def _new(call: Call, args: PutContext) -> Context:
     if args.title is None:
         raise invalid("title", "a new context needs a title. Add it.")
     scope_id, project = placement_rules.place(call.caller, args.group_id, args.project)
-    return Context(
-        context_id=Context.new_id(scope_id, project.id), scope_id=scope_id, project=project, title=args.title
-    )
+    context_id = Context.new_id(scope_id, project.id)
+    return Context(context_id=context_id, scope_id=scope_id, project=project, title=args.title, made_by=call.caller.id)
 
 
 @command("/api/contexts")

@@ -25,4 +25,5 @@ def list_contexts(call: Call, args: ListContexts) -> Page[ContextView]:
         ranges.partition(Context, Context.partition(scope_id), after=after, page_size=args.limit + 1)
         for scope_id in sorted(permissions.scopes_to_read(call.caller, args.group_id))
     )
-    return paging.page(contexts, partial(context_view, call), args.limit, call.room)
+    usable = (each for each in contexts if permissions.may_use_context(call.caller, each.made_by))
+    return paging.page(usable, partial(context_view, call), args.limit, call.room)

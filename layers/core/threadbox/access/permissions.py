@@ -75,6 +75,11 @@ def can_read_thread(caller: Caller, head: Head) -> bool:
     return can_read(caller, head.scope_id) and (may_read_all(caller) or caller.id in taking_part(head))
 
 
+def may_use_context(caller: Caller, made_by: str | None) -> bool:
+    """In a scope that it reaches. The chip on a thread of its own shows either way."""
+    return may_read_all(caller) or caller.id == made_by
+
+
 def may_bring_in(caller: Caller, head: Head) -> bool:
     """Nobody can give more of a thread than they have."""
     return caller.agent is None or taking_part(head).get(caller.id) == 0

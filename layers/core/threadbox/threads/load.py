@@ -59,6 +59,7 @@ def find_context(call: Call, context_id: str) -> Context | None:
 
 
 def open_context(call: Call, context_id: str) -> Context:
-    if (context := find_context(call, context_id)) is None:
+    context = find_context(call, context_id)
+    if context is None or not permissions.may_use_context(call.caller, context.made_by):
         raise not_found("context", "context_id")
     return context

@@ -25,6 +25,7 @@ class Context(Record):
     project: Project
     title: str
     link: str | None = None
+    made_by: str | None = None
 
     @staticmethod
     def new_id(scope_id: str, project_id: str) -> str:
