@@ -342,6 +342,15 @@ def test_deny_needs_no_good_name_and_a_restriction_needs_a_group(person, app):
     assert person.list_agents()["items"] == []
 
 
+def test_consent_does_not_restrict_an_agent_out_of_its_open_question(person, agent, app):
+    asked = agent.ask("Ship it?")
+
+    page = app.consent({"agent_id": agent.id, "restricted": "true", "group_ids": person.new_group()})
+
+    assert "Restrict it in Settings" in page.text
+    assert (agent.question(asked)["state"], person.list_apps()["items"]) == ("waiting", [])
+
+
 def test_an_app_that_connects_again_is_offered_its_agent(person, app):
     app.connect()
     [agent] = person.list_agents()["items"]

@@ -9,6 +9,7 @@ from pydantic import Field
 from commands.accounts.update_agent import update_agent
 from queries.accounts.list_agents import list_agents
 from queries.accounts.list_apps import list_apps
+from queries.accounts.list_lost_threads import list_lost_threads
 from threadbox.access import permissions
 from threadbox.access.move_lock import require_no_move
 from threadbox.accounts.agents import new_agent, own_agent
@@ -92,7 +93,10 @@ def _decide(call: Call, event: Event) -> Response:
         raise invalid("group_ids", "go back and choose a group, or do not restrict the agent.")
     if decision.agent_id and decision.restricted:
         call.transact(lambda call: _checked(call, event))
-        update_agent(call, {"agent_id": decision.agent_id, "group_ids": decision.group_ids})
+        restriction = {"agent_id": decision.agent_id, "group_ids": decision.group_ids}
+        if list_lost_threads(call, restriction).items:
+            raise invalid("group_ids", "that would end this agent's open questions or work. Restrict it in Settings.")
+        update_agent(call, restriction)
     return redirect(_from_us(call.transact(partial(_answer, event, decision)), call))
 
 
