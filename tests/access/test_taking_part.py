@@ -140,3 +140,14 @@ def test_a_persons_patch_and_an_agents_other_files_stay_shared(person, agent, ot
     agent.send_message(body="Both", attachment_ids=[each["file_id"] for each in files])
 
     assert [other_agent.get_file(file_id=each["file_id"])["text"] for each in files] == [DIFF, "Notes"]
+
+
+def test_the_last_agent_to_post_in_a_terminals_thread_gets_no_quote_from_its_diff(person, agent, other_agent):
+    file_id = agent.create_upload(name="changes.diff", text=DIFF)["file_id"]
+    done = agent.send_message(body="Done", attachment_ids=[file_id], client="claude", task_id="t", request_id="r")
+    other_agent.send_message(body="Hello", reply_to=done["post_id"])
+
+    comment = {"post_id": done["post_id"], "file_id": file_id, "line": 1, "quote": f"-{SECRET}", "text": "Why?"}
+    person.create_post(thread_id=done["thread_id"], comments=[comment])
+
+    assert [SECRET in json.dumps(each.posts(done)) for each in (agent, other_agent)] == [True, False]

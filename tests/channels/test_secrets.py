@@ -9,6 +9,10 @@ import pytest
 
 from tests.support.planted_secrets import PLANTED
 from threadbox.common.masking import MASK, masked
+from threadbox.model.activity import Post
+from threadbox.model.questions import Action, Question
+from threadbox.preparation import proposal_rules
+from threadbox.threads.posts.masked_posts import masked_post
 
 TOKEN_LINE, TOKEN = PLANTED["GitHub"]
 
@@ -165,3 +169,15 @@ def test_six_hundred_ordinary_commands_with_hashes_and_ids_stay_whole():
 
     assert len(commands) == 600
     assert [each for each in commands if masked(each) != each] == []
+
+
+@pytest.mark.parametrize("kind", PLANTED)
+def test_one_on_a_later_line_of_a_nested_argument_or_a_first_message_is_masked(kind):
+    written, secret = PLANTED[kind]
+    action = Action(kind="other", tool="write", input={"files": [{"content": f"a\n{written}\n"}]})
+    author = {"id": "a", "kind": "agent", "name": "Ada"}
+    question = Question(key="q", prompt="Write it?", action=action)
+    post = Post(thread_id="t", seq=1, number=1, author=author, created_at="2030-01-01T00:00:00Z", questions=[question])
+
+    assert secret not in masked_post(post).questions[0].action.shown
+    assert secret not in proposal_rules.naming(f"Look:\n{written}").data

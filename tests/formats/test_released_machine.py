@@ -43,7 +43,7 @@ def test_its_worker_keeps_its_agent_and_its_conversation(laptop, tmp_path):
     assert ["Please run", "Thanks"] in [[*map(words, each)] for each in conversations(laptop)]
 
 
-def test_its_hooks_and_its_mcp_server_work_and_need_no_change(laptop):
+def test_its_hooks_and_its_mcp_server_work_and_are_brought_up_to_date(laptop):
     person = laptop.person
     with closing(Hooks(laptop, installed=True)) as hooks:
         hooks.run("UserPromptSubmit", prompt="From an older installation")
@@ -59,4 +59,7 @@ def test_its_hooks_and_its_mcp_server_work_and_need_no_change(laptop):
     event = json.dumps({"session_id": "one", "cwd": str(laptop.repository), **call})
     assert '"agent_session": "one"' in subprocess.check_output(command["command"], shell=True, input=event, text=True)
 
-    assert all("No file needed changing" in laptop.connect(each) for each in ("claude", "codex"))
+    agents = person.every("list_agents")
+    for client in ("claude", "codex"):
+        assert ["No file needed changing" in laptop.connect(client) for _ in range(2)] == [False, True]
+    assert person.every("list_agents") == agents

@@ -124,8 +124,8 @@ VARIES = re.compile(r'X-Amz-(Date|Signature|Credential)=[\w%-]+|(?<="notificatio
 
 
 def steady(answer):
-    """Without what differs by design: signatures and push statuses."""
-    return json.loads(re.sub(VARIES, "", json.dumps(answer)))
+    """Without what differs by design: signatures, push statuses, and the limits that show while an app is connected."""
+    return json.loads(re.sub(r'(may_(?:read_all|start_work)": )\w+', r"\1null", re.sub(VARIES, "", json.dumps(answer))))
 
 
 def every_answer(actors, furnished):

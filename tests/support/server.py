@@ -103,4 +103,8 @@ def shared_server(tmp_path_factory):
 @pytest.fixture
 def someone_new(server):
     """So that the tests of a folder can share a server."""
-    return server.person.new_person("Robin")
+    person = server.person.new_person("Robin")
+    # With a browser already signed in, a test's own would raise a notice.
+    [browser] = [each for each in person.every("list_tokens") if each["kind"] == "browser"]
+    person.revoke_token(token_id=browser["token_id"])
+    return person

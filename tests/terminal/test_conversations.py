@@ -225,7 +225,7 @@ def test_a_worktree_keeps_uncommitted_work_and_comes_back_if_it_was_deleted(lapt
     work(laptop, "--worktree")
     thread = laptop.give("Please write")
     assert "on the branch threadbox/please-write-" in laptop.outcome(thread)["body"]
-    [worktree] = (laptop.home / ".threadbox" / "worktrees").iterdir()
+    [worktree] = (laptop.home / ".threadbox-work" / "worktrees").iterdir()
     laptop.person.close(thread)
     laptop.outcome(laptop.give("Another"))
     assert ((worktree / "written").exists(), (laptop.repository / "written").exists()) == (True, False)

@@ -97,7 +97,8 @@ def test_work_that_is_finished_after_another_has_taken_it_over_is_still_posted(l
 
 
 def test_the_machine_is_kept_awake_only_while_an_agent_is_busy(laptop, person):
-    worker = work(laptop)
+    laptop.commit()
+    worker = work(laptop, "--worktree")
     laptop.request_in(laptop.give("One deed"))
     assert running(worker, KEEPS_AWAKE) == []
 
@@ -155,7 +156,8 @@ def test_seven_requests_all_show_each_answer_arrives_alone_and_nothing_starts_af
 
 
 def test_waiting_takes_no_job_up_to_a_bound_and_a_queued_thread_says_why(laptop, person):
-    work(laptop, "--jobs", 1)
+    laptop.commit()
+    work(laptop, "--jobs", 1, "--worktree")
     *waiting, last = [laptop.give(f"T{number} deed") for number in range(12)]
 
     asked = [laptop.request_in(each) for each in waiting]

@@ -15,7 +15,7 @@ def test_send_as_an_agent_lands_in_new_and_reuses_the_agent(server, person):
     [row] = person.rows()
     assert (row["title"], row["project"]["name"], done.stdout.strip()) == ("Passed", "web", person.posts(row)[1]["url"])
     eventually(lambda: person.row(row)["unseen"] == 2)
-    assert ([each["name"] for each in person.list_agents()["items"]], len(person.list_tokens()["items"])) == (["CI"], 4)
+    assert ([each["name"] for each in person.list_agents()["items"]], len(person.list_tokens()["items"])) == (["CI"], 2)
 
 
 def test_send_to_an_agent_queues_it_once(server, person, agent):

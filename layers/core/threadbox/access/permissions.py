@@ -92,7 +92,7 @@ def joins_by_posting(head: Head) -> bool:
 
 def can_read_private(caller: Caller, head: Head, post: Post | None = None) -> bool:
     """A post's approvals and diffs, in a thread that the caller can read. With no post, what is happening now."""
-    if caller.agent is None or (post and caller.id in (post.author.id, *post.for_agents)):
+    if caller.agent is None or (post and caller.id in (post.author.id, *(post.for_agents if post.answers else []))):
         return True
     return taking_part(head).get(caller.id, NO_POST) <= (post.seq if post else head.posts)
 

@@ -64,6 +64,15 @@ def masked(text: str) -> str:
     return masked_bytes(text.encode(errors="surrogatepass")).decode(errors="replace")
 
 
+def masked_json(value: Any) -> Any:
+    """Each text in it, since escaping would hide a secret from the rules and leave it usable."""
+    if isinstance(value, dict):
+        return {name: masked_json(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [masked_json(each) for each in value]
+    return masked(value) if isinstance(value, str) else value
+
+
 def masked_bytes(content: bytes) -> bytes:
     lowered = content.lower()
     likely = (rule for rule in _rules() if any(keyword.encode() in lowered for keyword in rule.keywords))

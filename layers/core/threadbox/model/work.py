@@ -81,6 +81,8 @@ class Delegator(Value):
     person_id: str
     chose: str | None = None
     """The assignee that they chose. No other agent gets to post in the parent."""
+    starts_work: bool = True
+    """Whether the summary may become the parent's input. Otherwise it would be a way round the person's Allow."""
 
 
 class Outcome(Value):

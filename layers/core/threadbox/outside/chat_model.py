@@ -6,7 +6,6 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from threadbox.common.masking import masked
 from threadbox.outside import destination_rules, network
 from threadbox.outside.setups import Secret, Settings, Text
 
@@ -35,7 +34,7 @@ class ChatModel(Settings):
     key: Secret = ""
 
     def complete(self, instructions: str, data: str, schema: Mapping[str, object]) -> str:
-        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": masked(data)}]
+        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": data}]
         plain = {"model": self.model, "messages": messages}
         shape = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": schema}}
         reply = self._post(plain | {"response_format": shape, "temperature": 0, "max_tokens": MOST_TOKENS})

@@ -9,6 +9,7 @@ import regex
 from threadbox.access import permissions
 from threadbox.common import limits, text
 from threadbox.common.errors import Refusal, invalid
+from threadbox.common.masking import masked
 from threadbox.common.unicode import well_formed
 from threadbox.model.accounts import Caller
 from threadbox.model.head import Head
@@ -69,17 +70,17 @@ def naming(body: str) -> Prompt:
         "title": {"type": "string", "maxLength": limits.NAME},
         "description": {"type": "string", "maxLength": DESCRIPTION_LENGTH},
     }
-    return _prompt(_NAMING, {"message": text.cut(body, MESSAGE_LENGTH)}, fields)
+    return _prompt(_NAMING, {"message": _sent(body, MESSAGE_LENGTH)}, fields)
 
 
 def matching(body: str, candidates: list[Head]) -> Prompt:
     """Candidates go by number, so the model can name nothing else."""
     threads = [
-        {"number": number, "title": head.title, "about": text.cut(_about(head), ABOUT_LENGTH)}
+        {"number": number, "title": masked(head.title), "about": _sent(_about(head), ABOUT_LENGTH)}
         for number, head in enumerate(candidates, 1)
     ]
     fields = {"related": {"type": "integer", "enum": list(range(len(candidates) + 1))}}
-    return _prompt(_MATCHING, {"existing_threads": threads, "message": text.cut(body, MESSAGE_LENGTH)}, fields)
+    return _prompt(_MATCHING, {"existing_threads": threads, "message": _sent(body, MESSAGE_LENGTH)}, fields)
 
 
 def title_and_description(answer: str) -> tuple[str | None, str | None]:
@@ -89,6 +90,10 @@ def title_and_description(answer: str) -> tuple[str | None, str | None]:
 
 def chosen(answer: str, candidates: list[Head]) -> Head | None:
     return {str(number): head for number, head in enumerate(candidates, 1)}.get(str(_object_in(answer).get("related")))
+
+
+def _sent(words: str, length: int) -> str:
+    return text.cut(masked(words), length)
 
 
 def _prompt(instructions: str, data: object, fields: Mapping[str, object]) -> Prompt:

@@ -10,6 +10,7 @@ from threadbox.api.call import Call
 from threadbox.channels import answer_rules, inline_answers, reply_parser
 from threadbox.channels.formatting.split_markdown import shortened
 from threadbox.common import ids, limits, text
+from threadbox.common.masking import masked
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.messages import Outbound, QuestionPlace
@@ -94,10 +95,10 @@ def reminder(call: Call, head: Head, words: str) -> Outbound | None:
 
 def _still_open(place: QuestionPlace, question: Question, why: str) -> Outbound:
     if question.action:
-        # This message does not show the action, so a reply to it could not allow.
-        return Outbound(text=f"{why}\n\n{short(question.prompt)}\n\nChoose Allow or Deny on the request itself.")
+        # It shows nothing of the action: a reply to it could not allow, and others may read this chat.
+        return Outbound(text=f"{why}\n\nChoose Allow or Deny on the request itself.")
     options = "\n".join(
-        answer_rules.marked(mark, shortened(option.label, PROMPT_LENGTH))
+        answer_rules.marked(mark, shortened(masked(option.label), PROMPT_LENGTH))
         for mark, option in zip(answer_rules.marks(question), question.options, strict=True)
     )
     advice = f"Reply with just {'one or more' if question.multiple else 'one'} {answer_rules.named_by(question)}"
@@ -113,7 +114,7 @@ def not_allowed(call: Call, waiting: list[Waiting], own: str) -> str | None:
 
 
 def short(prompt: str) -> str:
-    return shortened(text.preview(prompt), PROMPT_LENGTH)
+    return shortened(text.preview(masked(prompt)), PROMPT_LENGTH)
 
 
 def open_at(call: Call, place: QuestionPlace) -> Question | None:

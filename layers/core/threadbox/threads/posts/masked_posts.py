@@ -1,6 +1,6 @@
 """A post as it may go to a chat or a push."""
 
-from threadbox.common.masking import masked
+from threadbox.common.masking import masked, masked_json
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.questions import Option, Question
@@ -29,8 +29,10 @@ def masked_post(post: Post) -> Post:
 
 def _question(question: Question) -> Question:
     options, action = [_option(number, each) for number, each in enumerate(question.options, 1)], question.action
-    if action and ((shown := masked(whole := action_layout.as_text(action))) != whole or options != question.options):
-        action = MaskedAction(kind=action.kind, tool=action.tool, shown=shown)
+    if action:
+        shown = masked(action_layout.as_text(action.model_copy(update={"input": masked_json(action.input)})))
+        if shown != action_layout.as_text(action) or options != question.options:
+            action = MaskedAction(kind=action.kind, tool=action.tool, shown=shown)
     return question.model_copy(update={"prompt": masked(question.prompt), "options": options, "action": action})
 
 

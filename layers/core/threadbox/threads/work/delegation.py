@@ -17,9 +17,13 @@ from threadbox.threads.work.assignment import takes_input_from
 def delegate(call: Call, parent: Head, place: Place, title: str) -> Head:
     """Starts the child. The parent's version stays, so a close of it can still be undone."""
     require_postable(call, parent)
-    child = start_child(
-        call, parent, place, title, Delegator(id=call.caller.id, person_id=call.caller.person.person_id)
+    is_its_own = parent.work.assignee is not None and parent.work.assignee.id == call.caller.id
+    delegator = Delegator(
+        id=call.caller.id,
+        person_id=call.caller.person.person_id,
+        starts_work=is_its_own or permissions.may_start_work(call.caller),
     )
+    child = start_child(call, parent, place, title, delegator)
     parent.delegated_to = list(dict.fromkeys([*parent.delegated_to, child.scope_id]))
     log.append(call.tx, parent, Delegated, call.caller.participant)
     return child
@@ -35,6 +39,6 @@ def report(call: Call, child: Head, summary: str, outcome: Outcome) -> None:
     if parent.archived or not has_access or delegator.chose != call.caller.id:
         abandon(call.tx, child, SYSTEM)
         return
-    is_input = takes_input_from(call.tx, parent, person.person)
+    is_input = delegator.starts_work and takes_input_from(call.tx, parent, person.person)
     by, person_id = call.caller.participant, call.caller.person.person_id
     put_post(call.tx, parent, by, body=summary, outcome=outcome, is_input=is_input, person_id=person_id)
