@@ -51,7 +51,7 @@ def test_restricting_an_agent_says_what_ends_and_one_token_is_revoked_alone(open
     expect(agents).not_to_contain_text("Old laptop")
     assert "Its open questions are withdrawn in “The release”." in asked[0]
     assert "Ada keeps its other" in asked[1]
-    assert agent.question(question)["state"] == "waiting"
+    assert agent.question(question)["state"] == "open"
 
 
 def test_a_group_is_renamed_and_an_admin_gives_a_link_and_recovers_a_group(open_app, server):
@@ -65,13 +65,14 @@ def test_a_group_is_renamed_and_an_admin_gives_a_link_and_recovers_a_group(open_
     button(page.get_by_role("dialog").locator("li", has_text="Kim’s own"), "Recover").click()
     expect(outcome(page)).to_contain_text("Recovered: Kim’s own")
     page.reload()
-    group = page.locator("details", has_text="Kim’s own")
+    group = page.get_by_role("region", name="Groups").locator("details", has_text="Kim’s own")
     group.locator("summary").click()
     expect(group).to_contain_text("The last member cannot leave.")
     group.get_by_label("Group name").fill("Ours")
     button(group, "Rename").click()
     expect(outcome(page)).to_contain_text("Renamed")
-    button(page, "New sign-in link for Lee").last.click()
+    page.get_by_role("region", name="People").locator("summary", has_text="Lee").click()
+    button(page, "New sign-in link for Lee").click()
 
     expect(page.get_by_role("dialog")).to_contain_text("Give this to Lee")
     assert {each["id"]: each["name"] for each in admin.get_profile()["groups"]}[group_id] == "Ours"
@@ -79,12 +80,13 @@ def test_a_group_is_renamed_and_an_admin_gives_a_link_and_recovers_a_group(open_
 
 
 def test_the_consent_page_gives_only_what_is_ticked(open_app, person):
-    page = open_app("phone", at=App(person).address())
-    page.route(lambda url: person.place.url not in url, lambda route: route.fulfill(body="Back at the app"))
+    back = f"{person.place.url}/health"
+    page = open_app("phone", at=App(person, redirect_uris=[back]).address(redirect_uri=back))
     expect(page.get_by_role("checkbox", checked=True)).to_have_count(0)
 
     page.get_by_label("Let it read all my threads").check()
     button(page, "Allow").tap()
 
-    [agent] = eventually(lambda: person.list_agents()["items"])
+    page.wait_for_url(f"{back}?*")
+    [agent] = person.list_agents()["items"]
     assert (agent["may_read_all"], agent["may_start_work"]) == (True, False)

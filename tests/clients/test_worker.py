@@ -105,7 +105,7 @@ def test_three_threads_in_worktrees_go_on_after_the_worker_is_killed(desk, model
         assert all(each in script.heard for each in (f"First coat of {name}.", f"Once more in {name}"))
         assert "Earlier in this thread" not in script.heard
     assert "Written while nobody worked" in scripts[0].heard
-    worktrees = list((desk.home / ".threadbox" / "worktrees").iterdir())
+    worktrees = list((desk.home / ".threadbox-work" / "worktrees").iterdir())
     assert sorted((each / "second").read_text().strip() for each in worktrees) == sorted(names)
     assert not any((each / "never").exists() for each in worktrees)
     assert (desk.git("status", "--short"), desk.git("branch", "--list", "threadbox/*").count("\n")) == ("", 3)
