@@ -1217,6 +1217,94 @@ Resources:
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/work/{round_id}/progress"}}
 
+  LandChanges:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.land_changes.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/threads/{thread_id}/land"}}
+
+  DiscardChanges:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.discard_changes.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/threads/{thread_id}/discard"}}
+
+  UndoRound:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.undo_round.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/threads/{thread_id}/undo-round"}}
+
+  RedoRound:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.redo_round.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/threads/{thread_id}/redo-round"}}
+
+  RunChecks:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.run_checks.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/threads/{thread_id}/checks"}}
+
+  FetchFile:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.fetch_file.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/threads/{thread_id}/fetch-file"}}
+
+  CancelErrand:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.cancel_errand.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/errands/{errand_id}/cancel"}}
+
+  HoldErrand:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.hold_errand.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/errands/{errand_id}/hold"}}
+
+  FinishErrand:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.finish_errand.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/errands/{errand_id}/finish"}}
+
+  ReportChanges:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.report_changes.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/threads/{thread_id}/changes"}}
+
+  ReportWorktrees:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.changes.report_worktrees.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/worktrees"}}
+
   RetryWork:
     Type: AWS::Serverless::Function
     Properties:

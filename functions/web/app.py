@@ -14,7 +14,7 @@ from threadbox.common.errors import Refusal, no_such_address
 from web import machine_login, openapi, sign_in, static_files
 from web.compression import compressed
 from web.oauth import consent, endpoints
-from web.pages import attachment, composer, inspection, panes, post, review, settings, thread
+from web.pages import attachment, changes, composer, inspection, panes, post, review, settings, thread
 from web.pages.visit import Visit
 from web.rendering import html, redirect
 from web.review import diagrams
@@ -53,7 +53,10 @@ PAGES: dict[str, Callable[..., Response]] = {
     "GET /app/fragments/threads/{thread_id}": thread.fragment,
     "GET /app/fragments/threads/{thread_id}/details": thread.details,
     "GET /app/fragments/threads/{thread_id}/work": thread.work,
+    "GET /app/fragments/threads/{thread_id}/changes": changes.fragment,
+    "GET /app/fragments/threads/{thread_id}/changes/state": changes.state,
     "GET /app/fragments/files/{file_id}": attachment.fragment,
+    "GET /app/fragments/files/{file_id}/parts/{number}": attachment.part,
     "GET /app/fragments/posts/{post_id}/editor": post.editor,
     "POST /app/fragments/posts/{post_id}/preview": post.preview,
     "POST /app/fragments/review": review.fragment,

@@ -19,7 +19,6 @@ from threadbox.threads.questions import action_layout
 from web import action_markup, allowance, markdown, static_files
 from web.differences import hunks
 from web.review import readable_files
-from web.review.diffs import ChangedFile
 
 HUES = 8
 
@@ -61,7 +60,6 @@ _templates.filters |= {
     "preview": text.preview,
     "marked": _marked,
     "zip": zip,
-    "lines_that_are": ChangedFile.count,
     "place": lambda comment: comment_text.place_of(dict(comment)),
     "hue": lambda name: zlib.crc32(name.encode()) % HUES,
     # Tells a script whether a part of the page has changed.

@@ -72,6 +72,11 @@ class DataFolder:
         return self.path / "conversations"
 
     @property
+    def allowed(self) -> Path:
+        """An empty file for each of a project's commands that the person has allowed."""
+        return self.path / "allowed"
+
+    @property
     def workers(self) -> Path:
         return self.path / "workers"
 

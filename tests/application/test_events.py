@@ -12,6 +12,7 @@ from tests.fakes.channels import paired
 from tests.fakes.push_service import Subscriber
 from tests.support.actor import Actor
 from tests.support.box import TEMPLATE, Box
+from tests.support.changes import with_changes
 from tests.support.machines import begin_login
 from tests.support.oauth import connected_app_id
 from tests.support.times import later
@@ -48,6 +49,7 @@ def make_things(person, agent):
         person.create_group(name="Team")["group"]["id"],
     )
     person.set_member(group_id=group_id, person_id=other_id)
+    changed = with_changes(person, agent, can_undo=True, can_redo=True)
     person.create_topic(body="A task", assignee=agent.id)
     secrets = dict.fromkeys(["app_secret", "verify_token", "access_token"], "secret")
     person.set_channel(
@@ -61,6 +63,8 @@ def make_things(person, agent):
         "REVISION_ID": person.posts(asked)[0]["current_revision_id"],
         "SETTLED_THREAD_ID": person.settle(agent.send_message(body="Decided"))["thread_id"],
         "EXPORT_ID": person.start_export()["export_id"],
+        "CHANGED_THREAD_ID": changed["thread_id"],
+        "ERRAND_ID": person.fetch_file(thread_id=changed["thread_id"], path="README.md")["errand"]["errand_id"],
         "GROUP_ID": group_id,
         "ORPHANED_GROUP_ID": person.orphaned_group(),
         "MACHINE_CODE": begin_login(person.place),

@@ -6,6 +6,7 @@ import re
 
 from tests.fakes.push_service import Subscriber
 from tests.support.actor import DOCUMENT, OPERATIONS, Refused
+from tests.support.changes import report
 from tests.support.oauth import connected_app_id
 from tests.support.times import from_now
 
@@ -22,6 +23,8 @@ def furnish(person, agent, group_id, word):
     file_id = agent.create_upload(name=f"{word}.txt", text=word)["file_id"]
     task = person.assign(agent, word, tags=[word], **place)
     round = agent.claim()
+    report(agent, task, word, revision="Hi", files=[{"path": word}], notes=[word])
+    errand_id = person.run_checks(thread_id=task["thread_id"])["errand"]["errand_id"]
     sent = agent.ask(
         word,
         body=word,
@@ -48,9 +51,11 @@ def furnish(person, agent, group_id, word):
         **dict.fromkeys(["post_id", "parent_post_id", "reply_to", "around", "from", "through"], sent["post_id"]),
         **dict.fromkeys(["revision_id", "expected_revision_id"], post["current_revision_id"]),
         "activity_ids": [post["activity_id"]],
+        "changes": {"revision": "Hi", "file_id": file_id},
         "answers": [{"post_id": sent["post_id"], "choices": ["Yes"]}],
         "closures": [{"thread_id": closed["thread_id"], **closed["receipt"]}],
         "round_id": round["round_id"],
+        "errand_id": errand_id,
         "context_id": context_id,
         "file_id": file_id,
         "attachment_ids": [file_id],
@@ -134,7 +139,7 @@ def every_answer(actors, furnished):
     for (name, (method, _, operation)), (number, actor), real in itertools.product(
         OPERATIONS.items(), enumerate(actors), furnished
     ):
-        if method == "GET" and not re.search("token|apps|export|import|channels", name):
+        if method == "GET" and not re.search("token|apps|worktrees|export|import|channels", name):
             for arguments in calls(operation, real):
                 answers[name, number, json.dumps(arguments)] = steady(attempt(actor, name, arguments))
     return answers

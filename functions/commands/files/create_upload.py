@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from threadbox.api.arguments import NOT_BLANK, ONE_LINE, CommandArguments
+from threadbox.api.arguments import NOT_BLANK, NOT_FOR_MODELS, ONE_LINE, CommandArguments
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
@@ -34,6 +34,11 @@ class CreateUpload(CommandArguments):
     size: Annotated[int, Field(ge=0)] | None = Field(default=None, description="In bytes, to upload by URL.")
     text: Annotated[str, Field(max_length=limits.REQUEST_BYTES)] | None = None
     base64: Annotated[str, Field(max_length=limits.REQUEST_BYTES)] | None = None
+    private: bool = Field(
+        default=False,
+        description="Keep it from agents that take no part in its thread, as a diff is.",
+        json_schema_extra=NOT_FOR_MODELS,
+    )
 
     def inline(self) -> bytes | None:
         if self.base64 and self.text:
@@ -92,7 +97,9 @@ def create_upload(call: Call, args: CreateUpload) -> UploadCreated:
     """Add a file, then pass its file_id in a post's attachment_ids. Give up to 500 KB as text or base64. For more,
     give size, and PUT the bytes to upload_url with upload_headers."""
     media_type = args.media_type or mimetypes.guess_type(args.name)[0] or "application/octet-stream"
-    attachment = Attachment(file_id=ids.new_id("f"), name=args.name, media_type=media_type, size=_size(args))
+    attachment = Attachment(
+        file_id=ids.new_id("f"), name=args.name, media_type=media_type, size=_size(args), private=args.private
+    )
     person = call.caller.person
     storage.keep(
         call.tx,

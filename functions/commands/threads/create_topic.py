@@ -1,6 +1,6 @@
 from pydantic import Field
 
-from threadbox.api.arguments import Description, Id, Name, Tags, Title
+from threadbox.api.arguments import NOT_FOR_MODELS, Description, Id, Name, Tags, Title
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
@@ -27,6 +27,9 @@ class CreateTopic(PostArguments):
     context_id: Id | None = None
     group_id: Id | None = Field(default=None, description="Default: your person's home.")
     assignee: Id | None = Field(default=None, description="An agent's id. The post becomes its queued input.")
+    base_branch: Name | None = Field(
+        default=None, description="The branch that a worker starts its worktree from.", json_schema_extra=NOT_FOR_MODELS
+    )
 
 
 class TopicCreated(PostResult):
@@ -54,7 +57,7 @@ def create_topic(call: Call, args: CreateTopic) -> TopicCreated:
 
     head = start_thread(call, place, args.title or text.first_line(opening_of(call, content) if content else ""))
     head.description, head.category, head.tags = args.description, args.category, args.tags
-    head.context_id = args.context_id
+    head.context_id, head.base_branch = args.context_id, args.base_branch
     post = append_post(call, head, content) if content else None
     return TopicCreated(
         cursor=str(Cursor(head.thread_id, head.end)),

@@ -25,6 +25,9 @@ class AnnounceWorker(CommandArguments):
     held_up: Annotated[dict[Id, Id], Field(max_length=limits.WATCHED)] = Field(
         default={}, description="By the id of each thread that waits for its folder, the one that is at work there."
     )
+    branches: Annotated[
+        dict[Name, Annotated[list[Name], Field(max_length=limits.BRANCHES)]], Field(max_length=limits.WORKER_FOLDERS)
+    ] = Field(default={}, description="By project: those that a worktree can start from, the usual one first.")
 
 
 class WorkerAnnounced(Result):
@@ -47,6 +50,7 @@ def announce_worker(call: Call, args: AnnounceWorker) -> WorkerAnnounced:
         projects=[project_rules.named(call.caller, name) for name in args.projects],
         online_until=call.now + timedelta(seconds=args.online_seconds),
         held_up=args.held_up,
+        branches={project_rules.named(call.caller, name).id: each for name, each in args.branches.items()},
     )
     call.tx.overwrite(worker)
     return WorkerAnnounced(project_ids=[project.id for project in worker.projects])

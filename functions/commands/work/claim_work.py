@@ -107,7 +107,8 @@ def _claim(call: Call, head: Head, lease_seconds: int) -> RoundView:
 def claim_work(call: Call, args: ClaimWork) -> WorkClaimed:
     """Take the input that is queued for you in one thread, as a round; round is null if there is none. Do the work,
     then call finish_work. Before lease_until, call extend_work, or the input goes to another worker."""
-    offered = (offer.thread_id for offer in islice(rounds.offers(call), rounds.OFFERS_PER_CLAIM))
+    of_input = (offer for offer in rounds.offers(call) if not offer.errand)
+    offered = (offer.thread_id for offer in islice(of_input, rounds.OFFERS_PER_CLAIM))
     for thread_id in [args.thread_id] if args.thread_id else offered:
         head = open_thread(call, thread_id)
         permissions.require_write(call.caller, head.scope_id)

@@ -19,6 +19,7 @@ class WorkerView(Value):
     agent: Participant
     machine: str
     projects: list[Project] = Field(description="With none, it takes work in any project.")
+    branches: dict[str, list[str]] = Field(default={}, description="By project id: what base_branch can be.")
     online_until: datetime = Field(description="Each of its announcements moves this on.")
 
 
@@ -35,6 +36,7 @@ def list_workers(call: Call, args: PageArguments) -> Page[WorkerView]:
             agent=agent.participant,
             machine=each.machine,
             projects=[project_rules.as_called_by(caller, project) for project in each.projects],
+            branches=each.branches,
             online_until=each.online_until,
         )
         for each in workers

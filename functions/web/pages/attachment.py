@@ -1,60 +1,53 @@
 """An attached diff, Markdown or text file, opened in the app."""
 
-from typing import Literal
-
 import webencodings
-from markupsafe import Markup
 
+from threadbox.api.arguments import Arguments, Count
 from threadbox.api.http import Response
 from threadbox.common import limits
 from threadbox.common.errors import not_found
 from threadbox.files.load_file import open_file
-from threadbox.model.files import Attachment
+from threadbox.model.files import File
 from threadbox.store import bucket
-from threadbox.threads.questions.action_layout import visible
-from web.allowance import Allowance
-from web.colouring import Colouring
 from web.pages.visit import Visit
-from web.review import diff_markup, diffs
+from web.review import shown_files
 from web.review.readable_files import style_of
 
-COLOURING_SECONDS = 0.4
-MOST_LINES_UNFOLDED = 1_000
+
+class _Wanted(Arguments):
+    number: Count
+
+
+def text_of(file: File) -> str | None:
+    if style_of(file.attachment) is None or file.deleted or (content := bucket.read(file.object_name)) is None:
+        return None
+    return str(webencodings.decode(content, "utf-8")[0]).replace("\r\n", "\n")
+
+
+def _opened(visit: Visit, file_id: str) -> tuple[File, str]:
+    if (text := text_of(file := open_file(visit.call, file_id))) is None:
+        raise not_found("file that can be shown", words="That file cannot be shown here, or is no longer there.")
+    return file, text
 
 
 def fragment(visit: Visit, file_id: str) -> Response:
-    file = open_file(visit.call, file_id)
-    style = style_of(file.attachment)
-    if style is None or file.deleted or (content := bucket.read(file.object_name)) is None:
-        raise not_found("file that can be shown", words="That file cannot be shown here, or is no longer there.")
-    text: str = webencodings.decode(content, "utf-8")[0]
-    if style == "markdown" and len(text) > limits.BODY_BYTES:
-        style = "text"
-    files = [] if style == "markdown" else _files(visible(text.replace("\r\n", "\n")), style, file.attachment)
-    colours = Colouring(Allowance(), COLOURING_SECONDS)
+    file, text = _opened(visit, file_id)
+    style, files = style_of(file.attachment), []
+    if style == "diff":
+        files = shown_files.of_diff(text)
+    elif style == "text" or len(text) > limits.BODY_BYTES:
+        style, files = "text", shown_files.of_text(text, file.attachment.name)
     return visit.render(
         "post/attachment.html",
         file=file.attachment,
         post_id=visit.text("post"),
         style=style,
-        text=text,
-        files=[
-            (
-                each,
-                Markup(diff_markup.name_of(each)),
-                Markup(diff_markup.lines_of(each, colours, signs=int(style == "diff"))),
-            )
-            for each in files
-        ],
-        folded=len(files) > 1 and text.count("\n") > MOST_LINES_UNFOLDED,
+        text=text[: shown_files.MOST_BYTES],
+        is_cut=len(text) > shown_files.MOST_BYTES,
+        files=files,
     )
 
 
-def _files(text: str, style: Literal["diff", "text"], file: Attachment) -> list[diffs.ChangedFile]:
-    """None if it has too many lines or files to show one by one."""
-    if text.count("\n") > diff_markup.MOST_LINES:
-        return []
-    if style == "diff":
-        return found if len(found := diffs.files_in(text)) <= diff_markup.MOST_FILES else []
-    lines = [diffs.Line("same", line, new=number) for number, line in enumerate(diffs.lines_of(text), start=1)]
-    return [diffs.ChangedFile(file.name, lines=lines)]
+def part(visit: Visit, file_id: str, number: str) -> Response:
+    lines = shown_files.one_part(_opened(visit, file_id)[1], _Wanted.read({"number": number}).number)
+    return visit.render("post/part_of_a_diff.html", lines=lines)

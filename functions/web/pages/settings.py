@@ -14,6 +14,7 @@ from queries.accounts.list_apps import list_apps
 from queries.accounts.list_people import list_people
 from queries.accounts.list_tokens import list_tokens
 from queries.admin.list_inspections import list_inspections
+from queries.changes.list_worktrees import list_worktrees
 from queries.channels.list_channels import list_channels
 from queries.files.list_files import list_files
 from queries.groups.list_participants import list_participants
@@ -45,6 +46,7 @@ def page(visit: Visit) -> Response:
         agents=sorted(visit.every(list_agents), key=lambda agent: agent.created_at),
         apps=sorted(visit.every(list_apps), key=lambda app: app.created_at),
         workers=visit.every(list_workers),
+        worktrees=visit.every(list_worktrees),
         tokens=sorted(visit.every(list_tokens), key=lambda token: token.created_at),
         callbacks_of=Counter(each.token_id for each in subscriptions if not each.disabled),
         devices=visit.every(list_devices),

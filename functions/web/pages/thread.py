@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from queries.changes.get_changes import get_changes
 from queries.discussions.get_revision import get_revision
 from queries.discussions.get_unseen import get_unseen
 from queries.discussions.list_discussion_lifecycle import list_discussion_lifecycle
@@ -25,7 +26,7 @@ POSTS_PER_PAGE = 30
 MOST_PLANS_COMPARED = 3
 
 
-def _may_write(visit: Visit, thread: ThreadView) -> bool:
+def may_write(visit: Visit, thread: ThreadView) -> bool:
     return not thread.archived and (
         thread.group_id is None or permissions.can_write(visit.call.caller, thread.group_id)
     )
@@ -56,7 +57,8 @@ def _revised_plans(visit: Visit, posts: list[PostView]) -> dict[str, tuple[str, 
 
 def _work(visit: Visit, thread: ThreadView) -> dict[str, Any]:
     progress = visit.ask(get_progress, thread_id=thread.thread_id) if thread.assignee else None
-    return {"progress": progress, "may_write": _may_write(visit, thread)}
+    changes = visit.ask(get_changes, thread_id=thread.thread_id).changes if thread.assignee else None
+    return {"progress": progress, "changes": changes, "may_write": may_write(visit, thread)}
 
 
 def work(visit: Visit, thread_id: str) -> Response:
@@ -94,7 +96,7 @@ def details(visit: Visit, thread_id: str) -> Response:
     return visit.render(
         "thread/details.html",
         **dict(discussion),
-        may_write=_may_write(visit, discussion.thread),
+        may_write=may_write(visit, discussion.thread),
         agents=[each for each in participants if each.assignable],
         events=visit.every(list_discussion_lifecycle, thread_id=thread_id, include_tags=True),
         subthreads=visit.every(list_subthreads, thread_id=thread_id, archived="include"),

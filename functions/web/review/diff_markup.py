@@ -26,15 +26,15 @@ def marked(html: str) -> str:
 
 
 def whole(file: ChangedFile, colours: Colouring, *, with_headers: bool = False) -> str:
-    name = f'<div class="diff-name">{name_of(file)}</div>' if file.path else ""
+    named = name_of(file, file.count("added"), file.count("removed"))
+    name = f'<div class="diff-name">{named}</div>' if file.path else ""
     lines = lines_of(file, colours, with_headers=with_headers)
     return f'<div class="diff-file" data-path="{escape(file.path)}">{name}{lines}</div>'
 
 
-def name_of(file: ChangedFile) -> str:
+def name_of(file: ChangedFile, added: int, removed: int) -> str:
     path = marked(escape(f"{file.old_path} → {file.path}" if file.old_path else file.path))
     badges = "".join(f'<span class="badge">{each}</span>' for each in (file.change, "Binary" * file.is_binary) if each)
-    added, removed = file.count("added"), file.count("removed")
     counts = f'<span class="good">+{added}</span><span class="danger">−{removed}</span>' if added or removed else ""
     return f'<span class="file-path">{path}</span>{badges}{counts}'
 

@@ -10,6 +10,7 @@ Kind = Literal["added", "removed", "same", "heading", "header"]
 
 _HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 _GIT = "diff --git "
+_MAIL = re.compile(r"From [0-9a-f]{40,64} ")
 _QUIET_HEADERS = ("index ", "similarity index ", "dissimilarity index ")
 _KINDS: dict[str, Kind] = {"+": "added", "-": "removed", "@": "heading", "\\": "heading"}
 
@@ -48,7 +49,7 @@ def one_file(text: str, path: str, first_line: int | None) -> ChangedFile:
 
 
 def files_in(text: str) -> list[ChangedFile]:
-    reader, lines = _Reader(None), lines_of(text)
+    reader, lines = _Reader(None, is_mail=bool(_MAIL.match(text))), lines_of(text)
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if not reader.take_header(line, following):
             reader.take_content(line)
@@ -56,8 +57,9 @@ def files_in(text: str) -> list[ChangedFile]:
 
 
 class _Reader:
-    def __init__(self, first_line: int | None) -> None:
-        self.files = [ChangedFile()]
+    def __init__(self, first_line: int | None, *, is_mail: bool = False) -> None:
+        self.files, self._is_mail = [ChangedFile()], is_mail
+        """In what git format-patch writes, the counts are exact, and all that is outside a hunk is prose."""
         self._old = self._new = first_line
         self._olds_left = self._news_left = 0
         self._in_headers = self._has_names = False
@@ -110,6 +112,8 @@ class _Reader:
 
     def take_content(self, text: str) -> None:
         kind = _KINDS.get(text[:1], "heading" if self._in_headers else "same")
+        if self._is_mail and self._olds_left <= 0 and self._news_left <= 0:
+            kind = "heading"
         self._in_headers &= text[:1] not in _KINDS
         if hunk := _HUNK.match(text):
             self._old, self._olds_left, self._new, self._news_left = (int(each or 1) for each in hunk.groups())

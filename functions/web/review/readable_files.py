@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 from typing import Literal, Protocol
 
-MOST_BYTES = 1_000_000
+MOST_BYTES, MOST_BYTES_OF_A_DIFF = 1_000_000, 10_000_000
 _STYLES: dict[str, Literal["diff", "markdown", "text"]] = {
     **dict.fromkeys([".diff", ".patch", "text/x-diff", "text/x-patch"], "diff"),
     **dict.fromkeys([".md", ".markdown", "text/markdown"], "markdown"),
@@ -19,4 +19,6 @@ class Described(Protocol):
 
 def style_of(file: Described) -> Literal["diff", "markdown", "text"] | None:
     style = _STYLES.get(PurePosixPath(file.name.lower()).suffix) or _STYLES.get(file.media_type)
-    return None if file.size > MOST_BYTES else style or ("text" if file.media_type.startswith("text/") else None)
+    if file.size > (MOST_BYTES_OF_A_DIFF if style == "diff" else MOST_BYTES):
+        return None
+    return style or ("text" if file.media_type.startswith("text/") else None)

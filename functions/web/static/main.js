@@ -6,6 +6,7 @@ import "./alerts.js";
 import "./questions/approvals.js";
 import "./inbox/badge.js";
 import "./lib/changes.js";
+import "./changes/errands.js";
 import "./settings/channels.js";
 import "./inbox/close.js";
 import "./review/comments.js";

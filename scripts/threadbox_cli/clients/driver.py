@@ -52,6 +52,8 @@ class Opening(NamedTuple):
     planning: bool
     private: Sequence[Path]
     """What the client is to be denied."""
+    rewind_before: str | None = None
+    """A turn's id. The conversation goes on in a copy that ends before that turn."""
 
 
 class Message(NamedTuple):
@@ -62,6 +64,12 @@ class Message(NamedTuple):
 
 class Began(NamedTuple):
     conversation_id: str
+
+
+class TurnBegan(NamedTuple):
+    """Only a client that can rewind tells of this."""
+
+    turn_id: str
 
 
 class Doing(NamedTuple):
@@ -77,7 +85,7 @@ class Planning(NamedTuple):
     is_on: bool
 
 
-Event = Began | Doing | Checklist | Planning
+Event = Began | TurnBegan | Doing | Checklist | Planning
 
 
 class Listener(Protocol):

@@ -13,6 +13,11 @@ class Transcript:
         """What the file holds by now is taken as known."""
         self.path, self._known_bytes = path, path.stat().st_size if path and path.exists() else 0
 
+    @classmethod
+    def whole(cls, path: Path | None) -> Iterator[Json]:
+        (transcript := cls(None)).path = path
+        return transcript.new_entries()
+
     def new_entries(self) -> Iterator[Json]:
         if self.path is None:
             return

@@ -45,7 +45,15 @@ def _private_in(folder: DataFolder, needed: list[Path]) -> list[Path]:
     if not _holds_work(folder, needed):
         return [folder.path]
     journal = [folder.journal.with_name(folder.journal.name + ending) for ending in ("", "-wal", "-shm")]
-    return [folder.credentials, folder.login, folder.parameters, *journal, folder.objects, folder.agents]
+    return [
+        folder.credentials,
+        folder.login,
+        folder.parameters,
+        *journal,
+        folder.objects,
+        folder.agents,
+        folder.allowed,
+    ]
 
 
 def _holds_work(folder: DataFolder, needed: list[Path]) -> bool:

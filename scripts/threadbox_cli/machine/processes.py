@@ -3,9 +3,11 @@
 import os
 import signal
 import subprocess
-from collections.abc import AsyncIterator, Sequence
+import tempfile
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import anyio
 from anyio.abc import Process
@@ -14,6 +16,7 @@ from threadbox_cli.machine.printed_text import as_shown
 
 MOST_ERROR_BYTES = 1_000_000
 ERROR_TAIL_LENGTH = 4_000
+GRACE_SECONDS = 5.0
 _WATCHDOG = 'read group || exit; read _; kill -s TERM -- "-$group" && sleep 1 && kill -s KILL -- "-$group"'
 """Its input ends when this process does, also by kill -9. A program left behind would work with nobody watching."""
 
@@ -35,6 +38,22 @@ async def watched(command: Sequence[str], grace_seconds: float, **options: Any) 
             if process.returncode is None:
                 await stop_group(process, grace_seconds)
             watchdog.kill()
+
+
+class Ran(NamedTuple):
+    code: int
+    output: str
+    """Its end, as a terminal would have left it."""
+
+
+async def run_to_its_end(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Ran:
+    """For what may take long and print much. It has no terminal, so nothing in it can wait for a key."""
+    with tempfile.TemporaryFile() as printed:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": printed, "stderr": printed}
+        async with watched(command, GRACE_SECONDS, cwd=folder, env=environment, **streams) as process:
+            code = await process.wait()
+        printed.seek(max(0, printed.seek(0, os.SEEK_END) - MOST_ERROR_BYTES))
+        return Ran(code, as_shown(printed.read().decode(errors="replace")).strip())
 
 
 async def stop_group(process: Process, grace_seconds: float) -> None:

@@ -79,7 +79,27 @@ class AttachmentView(TypedDict):
     name: str
     media_type: str
     size: int
+    private: bool
     deleted: bool
+
+
+class ChangesArguments(TypedDict):
+    revision: str
+    state: NotRequired[Literal["open", "landed", "discarded"]]
+    branch: NotRequired[str | None]
+    base: NotRequired[str | None]
+    files: NotRequired[Sequence[FileChangeArguments]]
+    file_count: NotRequired[int]
+    added: NotRequired[int]
+    removed: NotRequired[int]
+    file_id: NotRequired[str | None]
+    notes: NotRequired[Sequence[str]]
+    can_undo: NotRequired[bool]
+    can_redo: NotRequired[bool]
+    check_command: NotRequired[str | None]
+    check: NotRequired[CheckArguments | None]
+    pull_request: NotRequired[PullRequestArguments | None]
+    machine: NotRequired[str | None]
 
 
 class ChannelView(TypedDict):
@@ -94,6 +114,13 @@ class ChannelView(TypedDict):
     manifest: str | None
     webhook_url: str
     settings: list[SettingView]
+
+
+class CheckArguments(TypedDict):
+    revision: str
+    command: str
+    passed: bool
+    output: NotRequired[str]
 
 
 class CloseOutcome(TypedDict):
@@ -140,6 +167,12 @@ class ContextView(TypedDict):
     group_id: str | None
 
 
+class Counts(TypedDict):
+    files: int
+    added: int
+    removed: int
+
+
 class DeliveryView(TypedDict):
     channel: str
     name: str
@@ -151,6 +184,32 @@ class Discussion(TypedDict):
     thread: ThreadView
     conclusion: EventView | None
     requests: list[str]
+
+
+class ErrandHeld(TypedDict):
+    replayed: bool
+    errand: ErrandView
+    message: str | None
+    path: str | None
+    shown_file_id: str | None
+
+
+class ErrandResult(TypedDict):
+    replayed: bool
+    errand: ErrandView
+
+
+class ErrandView(TypedDict):
+    errand_id: str
+    kind: Literal["merge", "pull_request", "discard", "undo", "redo", "checks", "fetch_file"]
+    status: Literal["queued", "running", "done", "failed"]
+    reason: str | None
+    revision: str
+    can_cancel: bool
+    cut_off: bool
+    conflicts: list[str]
+    file_id: str | None
+    created_at: str
 
 
 class EscalationArguments(TypedDict):
@@ -200,6 +259,15 @@ class FileAwaited(TypedDict):
     replayed: bool
     upload_url: str | None
     upload_headers: dict[str, str]
+
+
+class FileChangeArguments(TypedDict):
+    path: str
+    added: NotRequired[int]
+    removed: NotRequired[int]
+    version: NotRequired[str | None]
+    before_file_id: NotRequired[str | None]
+    after_file_id: NotRequired[str | None]
 
 
 class Fingerprints(TypedDict):
@@ -294,11 +362,18 @@ class Notification(TypedDict):
     checked_at: str
 
 
+class OfferedErrand(TypedDict):
+    errand_id: str
+    kind: Literal["merge", "pull_request", "discard", "undo", "redo", "checks", "fetch_file"]
+    keeper: str
+
+
 class OneFile(TypedDict):
     file_id: str
     name: str
     media_type: str
     size: int
+    private: bool
     deleted: bool
     download_url: str | None
     text: str | None
@@ -461,6 +536,14 @@ class Project(TypedDict):
     name: str
 
 
+class PullRequestArguments(TypedDict):
+    url: NotRequired[str | None]
+    branch: str
+    state: Literal["pushed", "open", "merged", "closed"]
+    checks: NotRequired[Literal["pending", "passed", "failed"] | None]
+    is_current: NotRequired[bool]
+
+
 class QuestionArguments(TypedDict):
     prompt: str
     key: NotRequired[str | None]
@@ -551,6 +634,7 @@ class Row(TypedDict):
     answered_not_sent: bool
     waiting_since: str | None
     stopped_work: Literal["failed", "cut_off", "no_worker"] | None
+    to_review: Counts | None
     question: RowQuestion | None
     open_questions: int
     holds_up: int
@@ -649,6 +733,7 @@ class ThreadView(TypedDict):
     status: Literal["idle", "queued", "running", "cancelled", "closed"]
     round_id: str | None
     can_retry: bool
+    base_branch: str | None
     active_child: bool
     has_delegated: bool
     activity_id: str
@@ -744,6 +829,7 @@ class WorkView(TypedDict):
     since: str
     project: Project | None
     delegated_from: str | None
+    errand: OfferedErrand | None
 
 
 class WorkerAnnounced(TypedDict):
@@ -756,7 +842,15 @@ class WorkerView(TypedDict):
     agent: Participant
     machine: str
     projects: list[Project]
+    branches: dict[str, list[str]]
     online_until: str
+
+
+class WorktreeArguments(TypedDict):
+    thread_id: str
+    path: str
+    size: int
+    holds: NotRequired[Sequence[str]]
 
 
 def announce_worker(
@@ -767,6 +861,7 @@ def announce_worker(
     projects: Sequence[str] | None = None,
     online_seconds: int | None = None,
     held_up: dict[str, str] | None = None,
+    branches: dict[str, Sequence[str]] | None = None,
 ) -> Request[WorkerAnnounced]:
     return Request("POST", "/api/workers", locals())
 
@@ -853,6 +948,7 @@ def create_topic(
     context_id: str | None = None,
     group_id: str | None = None,
     assignee: str | None = None,
+    base_branch: str | None = None,
 ) -> Request[TopicCreated]:
     return Request("POST", "/api/topics", locals())
 
@@ -865,6 +961,7 @@ def create_upload(
     size: int | None = None,
     text: str | None = None,
     base64: str | None = None,
+    private: bool | None = None,
 ) -> Request[UploadCreated]:
     return Request("POST", "/api/files", locals())
 
@@ -899,6 +996,19 @@ def extend_work(
     *, round_id: str, request_id: str | None = None, lease_seconds: int | None = None, give_back: bool | None = None
 ) -> Request[WorkExtended]:
     return Request("POST", "/api/work/{round_id}/extend", locals())
+
+
+def finish_errand(
+    *,
+    errand_id: str,
+    request_id: str | None = None,
+    failed: bool | None = None,
+    body: str | None = None,
+    reason: str | None = None,
+    conflicts: Sequence[str] | None = None,
+    file_id: str | None = None,
+) -> Request[ErrandResult]:
+    return Request("POST", "/api/errands/{errand_id}/finish", locals())
 
 
 def finish_import(
@@ -953,6 +1063,12 @@ def get_post(*, post_id: str, offset: int | None = None, action_of: str | None =
 
 def get_profile() -> Request[ProfileView]:
     return Request("GET", "/api/profile", locals())
+
+
+def hold_errand(
+    *, errand_id: str, request_id: str | None = None, lease_seconds: int | None = None, commit: bool | None = None
+) -> Request[ErrandHeld]:
+    return Request("POST", "/api/errands/{errand_id}/hold", locals())
 
 
 def import_file(*, archive_id: str, file_id: str, request_id: str | None = None) -> Request[FileAwaited]:
@@ -1074,6 +1190,12 @@ def remove_person(*, person_id: str, request_id: str | None = None) -> Request[R
     return Request("POST", "/api/people/{person_id}/remove", locals())
 
 
+def report_changes(
+    *, thread_id: str, request_id: str | None = None, keeper: str, changes: ChangesArguments
+) -> Request[Result]:
+    return Request("POST", "/api/threads/{thread_id}/changes", locals())
+
+
 def report_progress(
     *,
     round_id: str,
@@ -1084,6 +1206,12 @@ def report_progress(
     machine: str | None = None,
 ) -> Request[ProgressReported]:
     return Request("POST", "/api/work/{round_id}/progress", locals())
+
+
+def report_worktrees(
+    *, request_id: str | None = None, machine: str, worktrees: Sequence[WorktreeArguments] | None = None
+) -> Request[Result]:
+    return Request("POST", "/api/worktrees", locals())
 
 
 def revoke_agent(*, agent_id: str, request_id: str | None = None) -> Request[Result]:

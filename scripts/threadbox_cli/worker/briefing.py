@@ -26,6 +26,10 @@ def asks_for_a_plan(post: api.PostView) -> bool:
     return bool(_PLAN.match(post["body"]))
 
 
+def without_plan(words: str) -> str:
+    return _PLAN.sub("", words, 1) if _PLAN.match(words) else words
+
+
 def untold(posts: Iterable[api.PostView], facts: Facts, me: api.ProfileView) -> list[api.PostView]:
     """Of the posts that are not input, those that the conversation does not know."""
     if facts.conversation_id is None:
@@ -47,10 +51,7 @@ def untold(posts: Iterable[api.PostView], facts: Facts, me: api.ProfileView) -> 
 
 
 def words(claimed: api.RoundView, earlier: list[api.PostView], me: api.ProfileView, *, is_new: bool) -> str:
-    inputs: list[api.PostView] = [
-        {**post, "body": _PLAN.sub("", post["body"], 1)} if asks_for_a_plan(post) else post
-        for post in claimed["inputs"]
-    ]
+    inputs: list[api.PostView] = [{**post, "body": without_plan(post["body"])} for post in claimed["inputs"]]
     if is_new and (earlier or claimed["parent_post"]):
         # Anybody in the group can have written the title, so it is quoted like the description.
         about = "\n".join(filter(None, [claimed["thread"]["title"], claimed["thread"]["description"]]))
@@ -63,9 +64,12 @@ def words(claimed: api.RoundView, earlier: list[api.PostView], me: api.ProfileVi
     return "\n\n".join(map(post_text.said_in if is_the_persons else post_text.written, inputs))
 
 
-def framed(words: str, files: list[Attached], *, was_cut_off: bool) -> str:
+def framed(words: str, files: list[Attached], news: list[str], *, was_cut_off: bool) -> str:
     saved = ["The files are saved here:", *(f"- {each.path}" for each in files)] if files else []
-    return "\n\n".join([CUT_OFF * was_cut_off, words, "\n".join(saved)]).strip() or "Go on."
+    return (
+        "\n\n".join([CUT_OFF * was_cut_off, *(f"({each})" for each in news), words, "\n".join(saved)]).strip()
+        or "Go on."
+    )
 
 
 async def fetch_files(agent: AsyncClient, posts: Iterable[api.PostView], folder: Path) -> list[Attached]:

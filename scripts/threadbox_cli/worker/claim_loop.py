@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import Protocol
-from weakref import WeakValueDictionary
 
 from anyio.abc import TaskGroup
 
@@ -15,12 +13,14 @@ from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER, Refused
 from threadbox_cli.server.lookout import Lookout, Socket
 from threadbox_cli.worker.command_round import PlainCommand
-from threadbox_cli.worker.conversation_round import Conversations
+from threadbox_cli.worker.conversations import Conversations
+from threadbox_cli.worker.errands.running import only_reads
 from threadbox_cli.worker.options import Options
 from threadbox_cli.worker.presence import Presence
 from threadbox_cli.worker.reply import Delivery
 from threadbox_cli.worker.round import Round, give_back
-from threadbox_cli.worker.thread_folder import InUse, ThreadFolder
+from threadbox_cli.worker.thread_folder import InUse, ThreadFolder, ThreadFolders
+from threadbox_cli.worker.workshop import Workshop
 
 FOLDER_SECONDS = 2.0
 MOST_WAITING = 10
@@ -37,35 +37,52 @@ class Way(Protocol):
 
     async def work(self, round: Round) -> None: ...
 
+    async def run_errand(self, errand: api.OfferedErrand, thread: ThreadFolder) -> None: ...
+
+    async def catch_up(self, thread: ThreadFolder) -> None:
+        """Records and reports what a round that was cut short has changed."""
+
+    async def keep_up(self, on_done: Callable[[], object]) -> None:
+        """Runs for as long as the worker does."""
+
 
 async def work(agent: AsyncClient, me: api.ProfileView, options: Options) -> None:
     """Until it is cancelled, or its agent is revoked."""
     presence = Presence(agent, options)
     async with presence.online() as project_ids, background() as tasks:
-        way = Conversations(agent, me, options, project_ids, tasks) if options.driver else PlainCommand(me, options)
-        await _ClaimLoop(agent, options.data.conversations / me["id"], options, way, presence, tasks).run()
+        threads = ThreadFolders(options.data.conversations / me["id"])
+        way: Way = PlainCommand(me, options)
+        if options.driver:
+            way = Conversations(Workshop(agent, me, options, threads, project_ids, tasks))
+        await _ClaimLoop(agent, threads, options, way, presence, tasks).run()
 
 
 class _ClaimLoop:
     def __init__(
-        self, agent: AsyncClient, folder: Path, options: Options, way: Way, presence: Presence, tasks: TaskGroup
+        self,
+        agent: AsyncClient,
+        threads: ThreadFolders,
+        options: Options,
+        way: Way,
+        presence: Presence,
+        tasks: TaskGroup,
     ) -> None:
         self._presence, self._held_up = presence, dict[str, str]()
-        self._agent, self._folder, self._options, self._way, self._tasks = agent, folder, options, way, tasks
+        self._agent, self._threads, self._options, self._way, self._tasks = agent, threads, options, way, tasks
         self._lookout, self._awake = Lookout(Socket(agent, api.open_socket(work=True), tasks)), Awake()
-        self._threads = WeakValueDictionary[str, ThreadFolder]()
         self._rounds: dict[str, Round] = {}
+        self._errands: set[str] = set()
 
     async def run(self) -> None:
-        for path in self._folder.glob("*/"):
-            thread = self._thread(path.name)
-            if thread.facts.round_id or thread.unposted_reply.path.exists():
-                with suppress(InUse, OSError), thread.held():
-                    await Delivery(self._agent, thread).post()
-                    if round_id := thread.facts.round_id:
-                        await give_back(self._agent, round_id, FOR_EVER)
+        for thread in self._threads:
+            with suppress(InUse, OSError), thread.held():
+                await Delivery(self._agent, thread).post()
+                await self._way.catch_up(thread)
+                if round_id := thread.facts.round_id:
+                    await give_back(self._agent, round_id, FOR_EVER)
+        self._tasks.start_soon(self._way.keep_up, self._changed)
         while True:
-            if self._has_room and await self._start_one():
+            if await self._start_one():
                 self._lookout.expect_news()
             else:
                 await self._presence.say_held_up(self._held_up)
@@ -83,17 +100,17 @@ class _ClaimLoop:
     def _has_room(self) -> bool:
         return self._busy < self._options.jobs and len(self._rounds) < self._options.jobs + MOST_WAITING
 
-    def _thread(self, thread_id: str) -> ThreadFolder:
-        return self._threads.setdefault(thread_id, ThreadFolder(self._folder / thread_id))
-
     async def _start_one(self) -> bool:
-        self._held_up = {}
-        for offer in await self._agent.items(api.list_work(), FOR_EVER):
+        self._held_up, offers = {}, await self._agent.items(api.list_work(), FOR_EVER)
+        # An errand takes no job. It goes before its thread's next round, which would change what it was asked about.
+        has_errand = {offer["thread_id"] for offer in offers if await self._start_errand(offer)}
+        for offer in (each for each in offers if self._has_room and not each["errand"]):
             # After a sleep, this worker's own rounds are on offer until they have been taken up again.
-            thread = self._thread(offer["thread_id"])
-            if thread.thread_id in self._rounds or not await self._way.takes(offer, thread):
+            thread = self._threads[offer["thread_id"]]
+            if thread.is_busy or thread.thread_id in has_errand or not await self._way.takes(offer, thread):
                 continue
             with suppress(InUse), ExitStack() as hold:
+                hold.enter_context(thread.busy())
                 # Where the folder cannot be made, the round says why.
                 with suppress(OSError):
                     hold.enter_context(thread.held())
@@ -112,6 +129,29 @@ class _ClaimLoop:
                     return True
         return False
 
+    async def _start_errand(self, offer: api.WorkView) -> bool:
+        """Returns whether the offer is an errand for this worker, even if it cannot start yet."""
+        errand, thread = offer["errand"], self._threads[offer["thread_id"]]
+        if errand is None or not await self._way.takes(offer, thread):
+            return False
+        with suppress(InUse, OSError), ExitStack() as hold:
+            if errand["errand_id"] not in self._errands:
+                hold.enter_context(thread.held())
+                if not only_reads(errand["kind"]):
+                    hold.enter_context(thread.busy())
+                self._errands.add(errand["errand_id"])
+                self._tasks.start_soon(self._run_errand, errand, thread, hold.pop_all())
+                self._awake.set(True)
+        return True
+
+    async def _run_errand(self, errand: api.OfferedErrand, thread: ThreadFolder, hold: ExitStack) -> None:
+        try:
+            with hold:
+                await self._way.run_errand(errand, thread)
+        finally:
+            self._errands.remove(errand["errand_id"])
+            self._changed()
+
     async def _claim(self, thread_id: str) -> api.RoundView | None:
         claim = api.claim_work(thread_id=thread_id, lease_seconds=self._options.lease_seconds).with_id()
         try:
@@ -128,12 +168,12 @@ class _ClaimLoop:
     async def _run(self, thread_id: str, let_go: Callable[[], object]) -> None:
         try:
             await self._rounds[thread_id].run(self._way.work)
+            await self._way.catch_up(self._threads[thread_id])
         finally:
             let_go()
             del self._rounds[thread_id]
             self._changed()
 
     def _changed(self) -> None:
-        self._awake.set(self._busy > 0)
-        if self._has_room:
-            self._lookout.socket.nudge()
+        self._awake.set(self._busy > 0 or bool(self._errands))
+        self._lookout.socket.nudge()

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from contextlib import AsyncExitStack, ExitStack
 from typing import IO, NamedTuple
 
@@ -15,7 +16,6 @@ from threadbox_cli.worker.options import Options
 from threadbox_cli.worker.round import Round
 from threadbox_cli.worker.thread_folder import ThreadFolder
 
-GRACE_SECONDS = 5.0
 MOST_BYTES_READ = 10_000_000
 """More than is posted, since a progress bar prints much and shows little."""
 
@@ -25,10 +25,19 @@ class PlainCommand(NamedTuple):
     options: Options
 
     async def takes(self, offer: api.WorkView, thread: ThreadFolder) -> bool:
-        return True
+        return offer["errand"] is None
 
     def take_turn(self, offer: api.WorkView, thread: ThreadFolder, hold: ExitStack) -> None:
         """It runs one round at a time, and knows no folder."""
+
+    async def run_errand(self, errand: api.OfferedErrand, thread: ThreadFolder) -> None:
+        """It takes none."""
+
+    async def catch_up(self, thread: ThreadFolder) -> None:
+        """It records no changes."""
+
+    async def keep_up(self, on_done: Callable[[], object]) -> None:
+        """It has no worktree."""
 
     async def work(self, round: Round) -> None:
         words = with_history(round.claimed, await earlier_posts(round.agent, round.claimed), self.me)
@@ -41,7 +50,7 @@ class PlainCommand(NamedTuple):
             given.seek(0)
             streams = {"stdin": given, "stdout": out, "stderr": errors}
             try:
-                command = processes.watched(self.options.command, GRACE_SECONDS, env=environment, **streams)
+                command = processes.watched(self.options.command, processes.GRACE_SECONDS, env=environment, **streams)
                 process = await held.enter_async_context(command)
             except OSError as error:
                 raise Failure(f"The command could not start: {error.strerror}.") from None

@@ -9,7 +9,7 @@ import anyio
 import click
 
 from threadbox.common import limits, names
-from threadbox_cli.repository import git
+from threadbox_cli.repository.git import Git
 from threadbox_cli.repository.project_name import project_of
 
 
@@ -31,7 +31,7 @@ def named(paths: Sequence[Path], *, worktrees: bool) -> dict[str, Path]:
         name = project_of(path) if (path / ".git").exists() else project_of(Path("/", path.name))
         if same := next((other for other in found if names.fold(other) == names.fold(name)), None):
             raise click.UsageError(f'{found[same]} and {path} would both be the project "{name}". Serve only one.')
-        if worktrees and not anyio.run(git.is_committed, path):
+        if worktrees and not anyio.run(Git(path).maybe, "rev-parse", "--verify", "HEAD:./"):
             raise click.UsageError(f"--worktree needs a git repository with a commit that has {path} in it.")
         found[name] = path
     if len(found) > limits.WORKER_FOLDERS:

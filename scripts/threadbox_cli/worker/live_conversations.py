@@ -60,6 +60,10 @@ class LiveConversations:
             for surplus in [each for each in self._live.values() if each.is_idle][:-MOST_IDLE]:
                 surplus.stop()
 
+    async def close(self, thread_id: str) -> None:
+        if live := self._live.get(thread_id):
+            await live.close()
+
     async def _keep(self, live: "_Live", thread: ThreadFolder, command: list[str], environment: dict[str, str]) -> None:
         try:
             async with background() as tasks:
@@ -92,7 +96,8 @@ class _Live:
 
     def can_go_on(self, opening: Opening) -> bool:
         is_there = self.is_idle and self._program is not None and self._program.is_running
-        is_the_same = opening.conversation_id is not None and opening.folder == self._folder and self._has_its_folder()
+        goes_on = opening.conversation_id is not None and opening.rewind_before is None
+        is_the_same = goes_on and opening.folder == self._folder and self._has_its_folder()
         return bool(is_there and is_the_same and self._conversation and not self._conversation.went_on_elsewhere())
 
     def _has_its_folder(self) -> bool:

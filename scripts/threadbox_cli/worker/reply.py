@@ -6,16 +6,13 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from threadbox.common import limits, text
-from threadbox.threads.posts.nested_markdown import backticks_around
 from threadbox_cli.machine.log import say
 from threadbox_cli.machine.notes import Json
-from threadbox_cli.repository.changes import Changes
-from threadbox_cli.server import api, post_text
+from threadbox_cli.server import api, post_text, uploads
 from threadbox_cli.server.async_client import AsyncClient
-from threadbox_cli.server.client import BRIEFLY, FOR_EVER, Refused, Unreachable
+from threadbox_cli.server.client import FOR_EVER, Refused, Unreachable
 from threadbox_cli.worker.thread_folder import ThreadFolder
 
-MOST_NAMED = 20
 TOO_LATE = "This was finished after its round had ended, so the same work may also be done by another."
 
 
@@ -25,7 +22,8 @@ class Reply:
     body: str
     failed: bool = False
     diff: str = ""
-    """In base64, until it has been uploaded."""
+    pictures: dict[str, str] = field(default_factory=dict)
+    """By name. Like the diff, they are in base64 until they have been uploaded."""
     file_ids: list[str] = field(default_factory=list)
     facts: Json = field(default_factory=dict)
     """What holds of the conversation once this has been posted."""
@@ -33,22 +31,17 @@ class Reply:
     def without_diff(self, why: str) -> Self:
         """Its changes then show in the next one."""
         body = f"{self.body}\n\n*Its changes could not be attached: {why}*".lstrip("\n")
-        facts = {name: value for name, value in self.facts.items() if name != "snapshot"}
-        return replace(self, body=body, diff="", file_ids=[], facts=facts)
+        facts = {name: value for name, value in self.facts.items() if name not in ("snapshot", "shown_through")}
+        return replace(self, body=body, diff="", pictures={}, file_ids=[], facts=facts)
 
-    def with_diff(self, changes: Changes) -> Self:
-        notes = [
-            _naming("Changed, and not shown since there may be secrets in it", changes.secret),
-            _naming("Not compared, since git ignored it before or after this round", changes.uncompared),
-        ]
-        body = "\n\n".join(filter(None, [self.body, *notes]))
-        return replace(self, body=body, diff=b64encode(changes.diff).decode(), facts=self.facts | {"snapshot": None})
-
-
-def _naming(why: str, paths: list[str]) -> str:
-    named = [f"{(marks := backticks_around(path))} {path} {marks}" for path in paths[:MOST_NAMED]]
-    more = [f"and {len(paths) - MOST_NAMED:,} more"] if len(paths) > MOST_NAMED else []
-    return f"*{why}:* {', '.join([*named, *more])}" if paths else ""
+    def with_diff(self, diff: bytes, pictures: dict[str, bytes], notes: list[str], through: int) -> Self:
+        return replace(
+            self,
+            body="\n\n".join(filter(None, [self.body, *notes])),
+            diff=b64encode(diff).decode(),
+            pictures={name: b64encode(content).decode() for name, content in pictures.items()},
+            facts=self.facts | {"shown_through": through},
+        )
 
 
 class Delivery:
@@ -66,8 +59,8 @@ class Delivery:
         """Returns once the server has taken or refused it."""
         if self.reply is None:
             return
-        if self.reply.diff:
-            self.keep(await self._with_diff_uploaded(self.reply))
+        if self.reply.diff or self.reply.pictures:
+            self.keep(await self._with_files_uploaded(self.reply))
         try:
             facts = await self._finish(self.reply)
             with suppress(OSError):
@@ -83,24 +76,13 @@ class Delivery:
         with suppress(OSError):
             self._thread.unposted_reply.path.unlink()
 
-    async def _with_diff_uploaded(self, reply: Reply) -> Reply:
-        upload, diff = api.create_upload(name="changes.diff", media_type="text/x-diff").with_id(), b64decode(reply.diff)
-        while True:
-            try:
-                created = await self._agent.on_disk(lambda client: client.create_file(upload, diff), BRIEFLY)
-                return replace(reply, diff="", file_ids=[created["file_id"]])
-            except (Refused, Unreachable) as error:
-                # A server that is away is waited for. A bucket that fails alone must not hold the words back.
-                if isinstance(error, Refused) or await self._was_there():
-                    return reply.without_diff(error.message)
-
-    async def _was_there(self) -> bool:
-        """Returns once the server is."""
+    async def _with_files_uploaded(self, reply: Reply) -> Reply:
+        files = ({"changes.diff": reply.diff} if reply.diff else {}) | reply.pictures
         try:
-            return bool(await self._agent.call(api.get_profile()))
-        except Unreachable:
-            await self._agent.call(api.get_profile(), FOR_EVER)
-            return False
+            file_ids = [await uploads.private_file(self._agent, name, b64decode(each)) for name, each in files.items()]
+        except (Refused, Unreachable) as error:
+            return reply.without_diff(error.message)
+        return replace(reply, diff="", pictures={}, file_ids=file_ids)
 
     async def _finish(self, reply: Reply) -> Json:
         *earlier, last = parts = post_text.parts(reply.body) or [""]

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
+from weakref import WeakValueDictionary
 
 from threadbox_cli.machine.notes import Note
 from threadbox_cli.machine.places import work_folder
@@ -31,9 +32,12 @@ class Facts:
     round_id: str | None = None
     """Set while a round runs, and so after a worker has died in one."""
     snapshot: str | None = None
-    """The files as they were before the changes that no diff has shown yet."""
-    ignored: list[str] = field(default_factory=list)
-    """What git ignored at that time."""
+    """From an earlier release: the files as they were before the changes that no diff has shown yet."""
+    shown_through: int = 0
+    """The last round whose diff has been posted."""
+    news_told: int = 0
+    """How much of what the person has done with the files the conversation knows."""
+    rewind_before: str | None = None
 
 
 class InUse(Exception):
@@ -49,6 +53,8 @@ class ThreadFolder:
         self._facts = Note(path / "facts.json")
         self._lock: IO[bytes] | None = None
         self._holders = 0
+        self.is_busy = False
+        """With a round, an errand or a tidying-up of this worker's."""
 
     @property
     def files(self) -> Path:
@@ -80,6 +86,16 @@ class ThreadFolder:
                 self._lock.close()
                 self._lock = None
 
+    @contextmanager
+    def busy(self) -> Iterator[None]:
+        if self.is_busy:
+            raise InUse
+        self.is_busy = True
+        try:
+            yield
+        finally:
+            self.is_busy = False
+
     def take_from_its_worker(self) -> None:
         """From another process. Raises InUse if a round goes on meanwhile."""
         (self.path / "wanted").touch()
@@ -92,3 +108,16 @@ class ThreadFolder:
             raise InUse
         finally:
             (self.path / "wanted").unlink(missing_ok=True)
+
+
+class ThreadFolders:
+    """Those of one agent. There is only ever one object for each, since that holds its lock."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._known = path, WeakValueDictionary[str, ThreadFolder]()
+
+    def __getitem__(self, thread_id: str) -> ThreadFolder:
+        return self._known.setdefault(thread_id, ThreadFolder(self._path / thread_id))
+
+    def __iter__(self) -> Iterator[ThreadFolder]:
+        return (self[each.name] for each in sorted(self._path.glob("*/")))

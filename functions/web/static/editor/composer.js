@@ -48,16 +48,17 @@ function chooseContext(form) {
 function entryFor(form, { threadId, ...prepared }) {
   const { body, mentions, attachments, context } = draftOf(form).content;
   const { project, assignee } = settingsIn(form);
+  const branch = form.elements.branch?.value;
   const place = { project: project.trim(), group_id: form.dataset.scope };
   const post = { body, mentions: mentionsIn(mentions), assignee, context_id: context?.id };
   const tags = "memory" in form.dataset ? ["memory"] : [];
   return {
     kind: "thread",
-    ...(threadId ? { path: `/api/threads/${threadId}/continue`, body: post } : { path: "/api/topics", body: { ...post, ...place, ...prepared, tags } }),
+    ...(threadId ? { path: `/api/threads/${threadId}/continue`, body: post } : { path: "/api/topics", body: { ...post, ...place, ...prepared, tags, base_branch: branch } }),
     context: context?.requestId && { title: context.title, link: context.link, ...place, request_id: context.requestId },
     named: `Your message ${quoted(body.trim() || attachments[0].name)}`,
     draft: draftOf(form).name,
-    words: { body, mentions, attachments, context, project, assignee },
+    words: { body, mentions, attachments, context, project, assignee, branch },
   };
 }
 
@@ -100,18 +101,28 @@ async function send(form) {
   return void preparation.prepare(form, { body, project: settingsIn(form).project.trim(), group_id: form.dataset.scope || "home" });
 }
 
+// The first is the one that the worker would start from anyway.
+function showBranches(form, branches) {
+  const [select, chosen] = [form.elements.branch, draftOf(form).content.branch];
+  if (select.dataset.offers !== JSON.stringify(branches)) select.replaceChildren(...branches.map((name, index) => new Option(name, index ? name : "")));
+  select.dataset.offers = JSON.stringify(branches);
+  select.value = branches.indexOf(chosen) > 0 ? chosen : "";
+  select.closest("label").hidden = branches.length < 2;
+}
+
 function showWorkers(form) {
   const { project, assignee } = form.elements;
   if (!assignee) return;
   const isChosen = (element) => element.closest("[data-agent]").dataset.agent === assignee.value;
   part("no-worker", form).hidden = !assignee.value || all("[data-agent]", form).some(isChosen);
   for (const button of all("[data-agent] button", form)) button.ariaPressed = isChosen(button) && button.value === project.value.trim() ? "true" : null;
+  showBranches(form, JSON.parse(one("[data-branches][aria-pressed]", form)?.dataset.branches ?? "[]"));
 }
 
 function edited(form, field) {
   if (preparation.isInPanel(field)) return;
   preparation.discard(form);
-  draftOf(form).change(settingsIn(form));
+  draftOf(form).change({ ...settingsIn(form), branch: form.elements.branch?.value });
 }
 
 define({

@@ -61,8 +61,7 @@ function showComments(thread) {
   list.hidden = !comments.length;
   for (const line of all("[data-commented]")) delete line.dataset.commented;
   for (const line of comments.flatMap(linesOf)) line.dataset.commented = "";
-  const done = one("#attachment .to-the-reply");
-  if (done) Object.assign(done, { hidden: !comments.length, textContent: `Back to my reply, with ${counted(comments.length, "comment")}` });
+  for (const done of all(".to-the-reply")) Object.assign(done, { hidden: !comments.length, textContent: `Back to my reply, with ${counted(comments.length, "comment")}` });
 }
 
 define({
@@ -77,4 +76,4 @@ define({
 one("#comment")?.addEventListener("input", ({ target }) => keep(writing, target.value));
 when("draft-shown", showComments);
 when("asked-again", (follow) => writing && (writing.place = follow(writing.place)));
-when("redrawn", (dialog) => ["attachment", "review"].includes(dialog.id) && showComments(openThread()));
+when("redrawn", (dialog) => ["attachment", "changes", "review"].includes(dialog.id) && showComments(openThread()));

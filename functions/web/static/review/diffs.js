@@ -1,8 +1,9 @@
 // Opening an attachment, and laying diffs out side by side. The choice is kept in this browser.
 
-import { define } from "../lib/actions.js";
+import { define, run } from "../lib/actions.js";
+import { fragment } from "../lib/api.js";
 import { showRendered } from "../lib/dialogs.js";
-import { all, make, one, when } from "../lib/dom.js";
+import { all, announce, make, one, when } from "../lib/dom.js";
 import { keep, kept } from "../lib/storage.js";
 
 const isSplit = () => kept("diff-layout") === "split";
@@ -38,7 +39,7 @@ function layOut() {
     if (diff.classList.toggle("split", isSplit())) split(diff);
   }
   for (const link of all(".diff-name a")) link.textContent = isSplit() ? "Unified" : "Side by side";
-  if (one("#attachment form")) one("#attachment form").elements.layout.value = isSplit() ? "split" : "unified";
+  for (const form of all('[data-change="lay-diffs-out"]')) form.elements.layout.value = isSplit() ? "split" : "unified";
 }
 
 // A link, since a card that has ended disables its buttons.
@@ -49,11 +50,19 @@ function toggle() {
 }
 
 define({
-  "read-attachment": (link) => showRendered(link.pathname.replace("/app/", "/app/fragments/"), { post: link.closest(".thread .post")?.dataset.post }),
+  "read-attachment": (link) => showRendered(link.pathname.replace("/app/", "/app/fragments/"), { post: link.closest(".thread .post, #changes [data-post]")?.dataset.post }),
+  async "load-lines"(file) {
+    const lines = await fragment(file.dataset.linesAt);
+    if (file.dataset.linesAt) one("summary", file).after(lines);
+    delete file.dataset.linesAt;
+    announce("redrawn", file.closest("dialog"));
+  },
   "lay-diffs-out"() {
     keep("diff-layout", isSplit() ? "unified" : "split");
     layOut();
   },
 });
+
+document.addEventListener("toggle", ({ target }) => target.matches("[data-lines-at][open]") && run("load-lines", target), { capture: true });
 
 for (const change of ["opened", "posts-shown", "redrawn"]) when(change, layOut);

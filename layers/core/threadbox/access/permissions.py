@@ -183,6 +183,20 @@ def require_may_direct(caller: Caller, assignee: Caller, scope_id: str) -> None:
         raise Refusal("forbidden", "That agent can only read in this group. Choose another.", "assignee")
 
 
+def require_may_ask_errands(caller: Caller, agents_person_id: str) -> None:
+    if caller.id != agents_person_id:
+        raise Refusal("forbidden", "These files are on somebody else's machine. Ask them to do it.")
+
+
+def can_read_errand(caller: Caller, agent_id: str) -> bool:
+    return caller.agent is None or caller.id == agent_id
+
+
+def require_may_report_changes(caller: Caller, head: Head, last_reporter_id: str) -> None:
+    if caller.id not in (last_reporter_id, head.work.assignee and head.work.rounds and head.work.assignee.id):
+        raise Refusal("forbidden", "Only the agent that has worked in a thread can report its changes.", "thread_id")
+
+
 def may_manage(caller: Caller, owner_id: str | None) -> bool:
     """Whether somebody who is in a group may change its members."""
     return caller.id == owner_id or caller.person.admin
@@ -201,11 +215,11 @@ def require_owner(caller: Caller, head: Head) -> None:
 def can_read_file(caller: Caller, file: File, attached_to: Iterable[tuple[Head, Post]]) -> bool:
     """Its uploader, whoever reaches its owner's home, and the readers of any scope where it has been attached.
 
-    For an agent's diff, or a caller that reaches only its own threads, the posts that it is attached to decide.
+    For a private file, or a caller that reaches only its own threads, the posts that it is attached to decide.
     """
     if caller.id == file.uploader_id:
         return True
-    is_private = file.attachment.is_a_diff and file.uploader_id != file.person_id
+    is_private = file.attachment.is_private(from_an_agent=file.uploader_id != file.person_id)
     if caller.agent is None or (may_read_all(caller) and not is_private):
         return any(can_read(caller, id) for id in [file.person_id, *file.scope_ids])
     return any(

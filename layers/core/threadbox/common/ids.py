@@ -55,6 +55,14 @@ def parse_round_id(text: str) -> tuple[str, int] | None:
     return _parse(text, "r")
 
 
+def errand_id(thread_id: str, number: int) -> str:
+    return f"{thread_id}.e{number}"
+
+
+def parse_errand_id(text: str) -> tuple[str, int] | None:
+    return _parse(text, "e")
+
+
 def activity_id(thread_id: str, number: int) -> str:
     return f"{thread_id}.a{number}"
 

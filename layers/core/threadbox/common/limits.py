@@ -64,6 +64,17 @@ DEPTH = 8
 LAPSES = 3
 WORKER_FOLDERS = 50
 WORKERS = 100
+BRANCHES = 12
+"""Of one project, that a worker offers to start from."""
+WORKTREES = 100
+CHANGED_FILES = 200
+"""That are listed one by one."""
+CHANGED_PICTURES = 8
+CHANGES_BYTES = 200_000
+NOTE = 4_000
+COMMIT_MESSAGE = 10_000
+OUTPUT = 8_000
+ERRANDS = 5
 STEP = 200
 STEPS = 50
 LEASE_SECONDS = 3_600

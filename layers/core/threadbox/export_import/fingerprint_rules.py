@@ -9,11 +9,13 @@ from threadbox.inbox.row_records import InboxEntry
 from threadbox.model.accounts import Person, Token
 from threadbox.model.head import Head
 from threadbox.model.timers import Offer, Timer
+from threadbox.threads.changes.change_records import Errand
 
 _LEFT_OUT = {Offer.KIND, *(kind.KIND for kind in STAYS)}
 # In JSON a quotation mark within somebody's words is escaped, so these match only fields.
 _RENEWED = {
     Head.KIND: re.compile(r'"lease_seconds":\d+,"lease_until":"[^"]*"'),
+    Errand.KIND: re.compile(r',"lease_until":"[^"]*"'),
     InboxEntry.KIND: re.compile(r'"made_from":"[^"]*"'),
     Person.KIND: re.compile(r',"paused_until":"[^"]*"|,"in_import":true'),
     Timer.KIND: re.compile(r'"reason":"silence","due_at":"[^"]*"'),

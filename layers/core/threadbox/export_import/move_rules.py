@@ -17,6 +17,8 @@ from threadbox.model.timers import Offer, Timer
 from threadbox.oauth.oauth_records import App, Client, Code
 from threadbox.outside.setup_records import Setup
 from threadbox.sockets.socket_records import Listener, Socket, Ticket
+from threadbox.threads.changes import errand_rules
+from threadbox.threads.changes.change_records import Errand, MachineWorktrees
 from threadbox.threads.contexts.context_records import Context
 from threadbox.threads.posts import delivery_status
 from threadbox.threads.work import queue_rules
@@ -38,7 +40,7 @@ STAYS: tuple[type[Record], ...] = (
     SignInCode,
     Stall,
 )
-STAYS += (Connection, Listener, Progress, Socket, Ticket, Waiters, Worker)
+STAYS += (Connection, Listener, MachineWorktrees, Progress, Socket, Ticket, Waiters, Worker)
 # An app is connected to one address, and must connect again to another.
 STAYS += (App, Client, Code, MachineLogin, Registrations)
 _DATA = {Agent: "agents", Context: "contexts", File: "files", Group: "groups", Head: "threads"}
@@ -57,6 +59,8 @@ def exported(record: Record) -> list[Record]:
             queue_rules.lease(record),
         ]
         return [record, *filter(None, made)]
+    if isinstance(record, Errand) and record.is_pending:
+        return [record, errand_rules.offer(record)]
     if isinstance(record, Offer) or (isinstance(record, Timer) and record.reason == "lease"):
         return []
     if isinstance(record, Person):

@@ -12,7 +12,9 @@ class AttachmentView(Attachment):
 def attachment_views(call: Call, attachments: list[Attachment]) -> list[AttachmentView]:
     call.tx.prefetch(*(File.at(each.file_id) for each in attachments))
     files = (call.tx.expect(File.at(each.file_id)) for each in attachments)
-    return [file_view(file) for file in files if not file.attachment.is_a_diff or can_read(call, file)]
+    return [
+        file_view(file) for file in files if not file.attachment.is_private(from_an_agent=True) or can_read(call, file)
+    ]
 
 
 def file_view(file: File) -> AttachmentView:

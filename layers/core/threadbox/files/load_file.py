@@ -42,6 +42,13 @@ def attach(call: Call, head: Head, seq: int, file_ids: list[str], kept: Sequence
 
 
 def _attach_one(call: Call, head: Head, seq: int, file_id: str, field: str) -> Attachment:
+    file = share(call, head, file_id, field)
+    file.post_ids = [*file.post_ids, ids.post_id(head.thread_id, seq)][-POSTS_KEPT:]
+    return file.attachment
+
+
+def share(call: Call, head: Head, file_id: str, field: str) -> File:
+    """With the people who can read the thread."""
     file = open_file(call, file_id, field)
     permissions.require_may_attach(call.caller, file, head.scope_id, field)
     if file.deleted:
@@ -49,7 +56,6 @@ def _attach_one(call: Call, head: Head, seq: int, file_id: str, field: str) -> A
     if not file.scope_ids and not bucket.exists(file.object_name):
         raise invalid(field, "that file has not finished uploading.", advice="PUT its bytes to its upload_url first.")
     file.scope_ids = list(dict.fromkeys([*file.scope_ids, head.scope_id]))
-    file.post_ids = [*file.post_ids, ids.post_id(head.thread_id, seq)][-POSTS_KEPT:]
     # Even unchanged, so that this and the clean-up of abandoned uploads cannot both win.
     call.tx.put(file)
-    return file.attachment
+    return file

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, ValidationInfo, field_serializer, field_
 
 from threadbox.inbox.counts.count_records import Entry
 from threadbox.model.accounts import Participant
-from threadbox.model.head import Project, Status
+from threadbox.model.head import Counts, Project, Status
 from threadbox.model.record import Listing, Value, earliest_first, latest_first
 from threadbox.model.work import Stoppage
 
@@ -63,6 +63,7 @@ class Row(Value):
     answered_not_sent: bool = False
     waiting_since: datetime | None = None
     stopped_work: Stoppage | None = Field(default=None, description="Why its work cannot go on without you.")
+    to_review: Counts | None = Field(default=None, description="Its changes, while they wait to be landed.")
     question: RowQuestion | None = None
     open_questions: int = 0
     holds_up: int = 0

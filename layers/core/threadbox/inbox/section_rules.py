@@ -139,6 +139,7 @@ def row(inputs: RowInputs) -> Row:
         answered_not_sent=_answered_not_sent(inputs),
         waiting_since=min(filter(None, [stopped_since, *(each.since for each in inputs.requests)]), default=None),
         stopped_work=inputs.stopped_work,
+        to_review=head.changes.to_review if head.changes and not queue_rules.is_active(head.work) else None,
         question=_leading_question(inputs),
         open_questions=len(inputs.questions),
         holds_up=len({names.fold(work) for question in inputs.questions for work in question.holds_up}),

@@ -12,10 +12,15 @@ class Attachment(Value):
     name: str
     media_type: str
     size: int
+    private: bool = False
+    """It came off a machine, so of the agents only those that take part in its thread may have it."""
 
     @property
     def is_a_diff(self) -> bool:
         return self.media_type in ("text/x-diff", "text/x-patch") or self.name.lower().endswith((".diff", ".patch"))
+
+    def is_private(self, *, from_an_agent: bool) -> bool:
+        return self.private or (from_an_agent and self.is_a_diff)
 
 
 class File(Record):

@@ -86,6 +86,20 @@ class Close(Value):
     """Until then waits are not told of it, since it may yet be undone."""
 
 
+class Counts(Value):
+    files: int
+    added: int
+    removed: int
+
+
+class ChangesBrief(Value):
+    to_review: Counts | None = None
+    errands_for: str | None = None
+    """The agent for which errands wait."""
+    news: int = 0
+    """Counts reports and the steps of errands. Neither is an activity."""
+
+
 class Head(Record):
     KIND = "head"
 
@@ -119,6 +133,8 @@ class Head(Record):
     """Where in the log its conclusion is."""
     archived: bool = False
     work: Work = Work()
+    base_branch: str | None = None
+    changes: ChangesBrief | None = None
     active_children: int = 0
     """On a root: how much delegated work is queued or running, at any depth."""
     delegated_to: list[str] = []

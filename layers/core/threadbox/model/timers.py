@@ -50,7 +50,7 @@ class Timer(Record):
 
 
 class Offer(Record):
-    """Has an agent's workers look at a thread: its input is queued, or its lease runs out."""
+    """Has an agent's workers look at a thread: its input is queued, its lease runs out, or it has an errand."""
 
     KIND = "offer"
 
@@ -60,10 +60,11 @@ class Offer(Record):
     due_at: datetime
     is_queued: bool = False
     """Then it is due whatever a clock says, since one can be set back."""
+    errand: int | None = None
 
     @property
     def key(self) -> Key["Offer"]:
-        return Key(f"timers#{self.thread_id}", "offer")
+        return Key(f"timers#{self.thread_id}", f"errand#{self.errand}" if self.errand else "offer")
 
     @staticmethod
     def list_name(agent_id: str) -> str:
@@ -71,5 +72,7 @@ class Offer(Record):
 
     @property
     def listing(self) -> Listing:
-        order = "!" * self.is_queued + earliest_first(self.due_at) + self.thread_id
+        order = (
+            "!" * self.is_queued + earliest_first(self.due_at) + self.thread_id + f"#{self.errand}" * bool(self.errand)
+        )
         return Listing(self.list_name(self.agent_id), order)

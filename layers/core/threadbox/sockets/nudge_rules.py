@@ -38,6 +38,7 @@ def concerns(news: News, listener: Listener) -> bool:
         return news.thread_changed or participant_id in news.rows_of
     is_assignee = work.assignee is not None and work.assignee.id == participant_id
     has_work = interest.work and is_assignee and work.queued is not None and work.round is None
+    has_work |= interest.work and news.head.changes is not None and news.head.changes.errands_for == participant_id
     is_watched = has_work or news.head.thread_id in interest.thread_ids
     return (news.thread_changed and is_watched) or not news.sessions.isdisjoint(sessions_of(listener))
 

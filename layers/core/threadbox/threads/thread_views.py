@@ -46,6 +46,7 @@ class ThreadView(Value):
     status: Status
     round_id: str | None = Field(description="The running round.")
     can_retry: bool = Field(default=False, description="Its work failed or was cancelled, and can be queued again.")
+    base_branch: str | None = Field(default=None, description="The branch that its worktree is to start from.")
     active_child: bool = Field(description="On a root: delegated work is queued or running, at any depth.")
     has_delegated: bool = Field(description="list_topics with this parent_id has something for you.")
     activity_id: str = Field(description="For mark_seen: all of its activity so far.")
@@ -88,6 +89,7 @@ def thread_view(call: Call, head: Head) -> ThreadView:
         status=lifecycle_rules.status(head),
         round_id=ids.round_id(head.thread_id, head.work.rounds) if head.work.round else None,
         can_retry=queue_rules.can_retry(head.work),
+        base_branch=head.base_branch,
         active_child=head.active_children > 0,
         has_delegated=any(permissions.can_read(call.caller, scope_id) for scope_id in head.delegated_to),
         activity_id=ids.so_far_id(head.thread_id, *head.end),

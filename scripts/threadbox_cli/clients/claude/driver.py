@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import uuid
 from base64 import b64encode
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from threadbox_cli.clients.driver import (
     NotLoggedIn,
     Opening,
     Planning,
+    TurnBegan,
     at_its_limit,
 )
 from threadbox_cli.clients.transcript import Transcript
@@ -39,7 +41,20 @@ def _arguments(opening: Opening) -> list[str]:
     words = ["--print", *_STREAMING, "--permission-prompt-tool", "stdio", f"--add-dir={opening.files_folder}"]
     words += [f"--disallowedTools={rule}" for rule in denials.rules(opening.private)]
     words += [f"--resume={opening.conversation_id}"] if opening.conversation_id else []
+    words += ["--fork-session", f"--resume-session-at={_last_before(opening)}"] if opening.rewind_before else []
     return words + ["--permission-mode=plan"] * opening.planning
+
+
+def _last_before(opening: Opening) -> str:
+    """The id of the message that the turn to be rewound followed."""
+    entries = Transcript.whole(_transcript_of(opening.conversation_id))
+    links = {each.get("uuid"): (each.get("parentUuid"), each.get("type")) for each in entries}
+    parent = links.get(opening.rewind_before, (None, None))[0]
+    while parent and parent in links:
+        if links[parent][1] in ("user", "assistant"):
+            return str(parent)
+        parent = links.pop(parent)[0]
+    raise CannotContinue
 
 
 async def _open(program: JsonProgram, opening: Opening, listener: Listener, tasks: TaskGroup) -> "_Conversation":
@@ -75,7 +90,8 @@ class _Conversation:
                 await self._control(subtype="set_permission_mode", mode="plan")
             # Marked as composed, or an @path in somebody's quoted words would read that file.
             said = {"role": "user", "content": _content(message)}
-            await self._program.send({"type": "user", "client_composed": True, "message": said})
+            self._listener.tell(TurnBegan(turn_id := str(uuid.uuid4())))
+            await self._program.send({"type": "user", "uuid": turn_id, "client_composed": True, "message": said})
             # A subagent in the background goes on after a result, and leads to another.
             while not (self._failure or (self._results and not self._is_busy)):
                 if self._has_exited:

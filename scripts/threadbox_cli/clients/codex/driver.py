@@ -34,6 +34,7 @@ from threadbox_cli.clients.driver import (
     NotLoggedIn,
     Opening,
     Planning,
+    TurnBegan,
     at_its_limit,
 )
 from threadbox_cli.clients.transcript import Transcript
@@ -67,7 +68,10 @@ async def _start_or_resume(server: AppServer, opening: Opening) -> Json:
     if opening.conversation_id is None:
         return await server.call("thread/start", **where)
     try:
-        return await server.call("thread/resume", threadId=opening.conversation_id, excludeTurns=True, **where)
+        where |= {"threadId": opening.conversation_id, "excludeTurns": True}
+        if opening.rewind_before:
+            return await server.call("thread/fork", beforeTurnId=opening.rewind_before, **where)
+        return await server.call("thread/resume", **where)
     except Refused as refusal:
         if "active writer" in str(refusal):
             raise Failure(
@@ -124,6 +128,7 @@ class _Conversation:
         except Failed as failed:
             raise _as_ours(failed) from None
         self._turn_ids.append(started["turn"]["id"])
+        self._listener.tell(TurnBegan(self._turn_ids[-1]))
         return self._turn_ids[-1]
 
     async def _ends_with_a_plan(self, turn_id: str) -> bool:

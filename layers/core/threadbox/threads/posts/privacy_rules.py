@@ -11,13 +11,14 @@ PROMPT = "An approval"
 def shared_part(post: Post) -> Post:
     """It equals the post if that has nothing private."""
     approvals = {each.key for each in post.questions if each.action}
+    is_an_agents = post.author.kind == "agent"
     return post.model_copy(
         update={
             "questions": [_question(each) for each in post.questions],
             "endings": {key: _ending(each) if key in approvals else each for key, each in post.endings.items()},
             "answers": [_answer(each, is_a_grant=place in post.grants) for place, each in enumerate(post.answers)],
             "comments": [_comment(each) for each in post.comments],
-            "attachments": [each for each in post.attachments if not (each.is_a_diff and post.author.kind == "agent")],
+            "attachments": [each for each in post.attachments if not each.is_private(from_an_agent=is_an_agents)],
         }
     )
 

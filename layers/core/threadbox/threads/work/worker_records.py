@@ -21,6 +21,8 @@ class Worker(Record):
     online_until: datetime
     held_up: dict[str, str] = {}
     """By each thread that waits for its folder, the one that is at work there."""
+    branches: dict[str, list[str]] = {}
+    """By project id: those that a worktree can start from, the usual one first."""
 
     @staticmethod
     def partition(person_id: str) -> str:

@@ -1,0 +1,1 @@
+"""What a person asks a worker to do without a model. Each kind has a file."""
