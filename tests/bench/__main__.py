@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from tests.bench import bounded, cost, exporting, filling, speed
+from tests.bench import bounded, checkpoints, cost, exporting, filling, speed
 
 SIZES = (1_000, 10_000)
-TABLES = ("speed", "cost", "export", "bounded")
+TABLES = ("speed", "cost", "export", "checkpoint", "bounded")
 
 
 def filled(folder):
@@ -39,6 +39,8 @@ def bench(keep, only):
             cost.print_tables(scratch / "cost")
         if "export" in wanted:
             exporting.print_table(exporting.measure(scratch / "export", SIZES))
+        if "checkpoint" in wanted:
+            checkpoints.print_table(scratch / "checkpoint")
     if "bounded" in wanted and not bounded.print_table():
         raise click.ClickException("An input cost more than its cap.")
 

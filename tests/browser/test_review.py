@@ -181,7 +181,7 @@ def test_a_diagram_is_drawn_and_its_library_loads_only_then(open_app, agent):
 def test_a_round_shows_its_worker_its_progress_and_takes_interrupt_and_retry(open_app, person, agent, screen):
     page = open_app(screen)
     button(page, "New thread").click()
-    page.locator("#composer select").select_option(agent.id)
+    page.locator("#composer [name=assignee]").select_option(agent.id)
     expect(page.locator("#composer")).to_contain_text("None of this agent’s workers is online", use_inner_text=True)
     thread = person.assign(agent)
     page.goto(f"{person.place.url}/app/threads/{thread['thread_id']}")

@@ -79,6 +79,7 @@ def test_whatever_is_in_the_way_changes_nothing_and_is_named(laptop):
 
     resolve = f"git add .; git commit -qm Work; git merge main; git checkout main a.txt; {FIRST_LINE.format('both')}"
     shop.round(thread, resolve)
+    assert "resolved conflicts with others' commits, in `a.txt`" in shop.refusal("undo_round", thread)
     shop.do("land_changes", thread)
     assert (shop.subjects(), shop.sh("head -1 a.txt")) == (["Change it script", "Mine", "Begin"], "both\n")
 
@@ -120,8 +121,14 @@ def test_without_a_worktree_only_the_threads_own_files_are_committed(laptop):
     shop.sh("echo edit >> mine.txt; echo staged > s.txt; git add s.txt; echo note > untracked")
     thread, other = shop.thread("echo new > b.txt; rm a.txt; echo A=1 > .env.local"), shop.thread("echo other > c.txt")
 
-    shop.do("land_changes", thread, message="Only mine")
+    # As hook runners do: it puts unstaged edits aside, and here it is stopped before it can bring them back.
+    shop.hook("pre-commit", "rm $0; git diff --quiet || git checkout -- .; exit 1")
+    assert "hook refused" in shop.refusal("land_changes", thread)
+    shop.sh("touch .git/index.lock")
+    assert ("Not merged" in shop.refusal("land_changes", thread), shop.subjects()) == (True, ["Begin"])
+    shop.sh("rm .git/index.lock")
 
+    shop.do("land_changes", thread, message="Only mine")
     assert shop.git("show", "--name-status", "--format=%s").split() == ["Only", "mine", "D", "a.txt", "A", "b.txt"]
     assert shop.git("status", "--short") == " M mine.txt\nA  s.txt\n?? .env.local\n?? c.txt\n?? untracked\n"
     assert "secrets in it:* `.env.local`" in shop.changes(thread)["notes"][0]
@@ -159,8 +166,10 @@ def test_a_pull_request_holds_only_what_was_reviewed_and_is_followed_until_it_is
     shop.git(*in_remote, "branch", "--force", "main", branch), on_the_site(state="MERGED")
     eventually(lambda: shop.changes(thread)["state"] == "landed")
     assert (person.posts(thread)[-1]["body"], shop.worktree(thread).exists()) == ("The pull request was merged.", False)
-    assert shop.round(thread, "cat theirs.txt")["body"].startswith("Got fix")
-    assert shop.paths(thread) == []
+    assert shop.round(thread, "cat theirs.txt; echo again > c.txt")["body"].startswith("Got fix")
+    shop.git(*in_remote, "branch", "--delete", branch)
+    assert shop.do("land_changes", thread, how="pull_request")["reason"].endswith("/pull/2")
+    assert shop.paths(thread) == ["c.txt"]
 
 
 @slow

@@ -1,11 +1,13 @@
 """Undo, Redo and Discard take away only the thread's own work, and keep that."""
 
 import re
+import sys
 
 import pytest
 
+from tests.fakes import acp_agent
 from tests.support.actor import eventually, refused
-from tests.support.project import LINES, Project
+from tests.support.project import LINES, Project, changed_lines
 
 pytestmark = pytest.mark.slow
 
@@ -90,3 +92,43 @@ def test_a_worktree_that_holds_something_of_its_own_stays_and_is_listed(laptop, 
     eventually(lambda: listed() == [(kept["thread_id"], ["results.db"], True)])
     assert shop.round(kept, "cat results.db c.txt")["body"].split() == ["Got", "rows", "c"]
     assert shop.paths(kept) == []
+
+
+def test_discard_leaves_what_the_person_has_committed_or_edited_and_nothing_staged(laptop):
+    shop = Project(laptop, **{"old.txt": "old\n"}).work()
+    thread = shop.thread("sed -i '1s/.*/kept/' a.txt")
+    shop.sh("git commit -qam Kept; sed -i '10s/.*/mine/' a.txt")
+    shop.round(thread, "echo dropped >> a.txt; git mv old.txt new.txt")
+
+    said = shop.do("discard_changes", thread)["reason"]
+
+    assert (changed_lines(shop.git("diff")), shop.git("status", "--short")) == (["+mine", "-line 10"], " M a.txt\n")
+    shop.sh(re.search("`(git .*?)`", said)[1])
+    assert shop.sh("tail -1 a.txt; cat new.txt") == "dropped\nold\n"
+
+
+def test_ignored_files_that_were_moved_in_or_were_there_before_a_later_set_up_keep_a_worktree(laptop, person):
+    shop = Project(laptop, **{".gitignore": "data/\nbuilt\n"}).work("--worktree")
+    laptop.write("photos/only.jpg", "The only copy")
+    thread = shop.thread("mv ~/photos data; echo b > b.txt")
+    assert shop.do("land_changes", thread)["reason"].endswith("nowhere else: `data/only.jpg`.")
+    shop.sh("echo \"setup = 'touch built'\" > .threadbox.toml"), laptop.write("script", "echo c > c.txt")
+
+    person.reply(thread, "Again script")
+    person.answer(laptop.request_in(thread), "Allow"), laptop.outcome(thread, 2)
+
+    assert shop.do("land_changes", thread)["reason"].endswith("nowhere else: `data/only.jpg`.")
+
+
+def test_a_thread_that_is_handed_back_to_an_agent_keeps_what_another_has_done_since(laptop, person):
+    shop = Project(laptop).work("--worktree")
+    thread = shop.thread("echo b > b.txt")
+    shop.do("land_changes", thread)
+    other = person.new_agent("Bo")
+    laptop.work("--acp", "--worktree", "--as", "Bo", "--", sys.executable, "-P", acp_agent.__file__)
+
+    for agent_id, script in [(other.id, "echo theirs > c.txt"), (thread["assignee"]["id"], "cat c.txt")]:
+        person.update_thread(thread_id=thread["thread_id"], assignee=agent_id)
+        ended = shop.round(thread, script)
+
+    assert (ended["body"].split(), shop.paths(thread)) == (["Got", "theirs"], ["c.txt"])

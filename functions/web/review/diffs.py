@@ -48,8 +48,12 @@ def one_file(text: str, path: str, first_line: int | None) -> ChangedFile:
     return reader.files[-1]
 
 
-def files_in(text: str) -> list[ChangedFile]:
-    reader, lines = _Reader(None, is_mail=bool(_MAIL.match(text))), lines_of(text)
+def is_a_mail(text: str) -> bool:
+    return bool(_MAIL.match(text))
+
+
+def files_in(text: str, *, of_a_mail: bool = False) -> list[ChangedFile]:
+    reader, lines = _Reader(None, is_mail=of_a_mail or is_a_mail(text)), lines_of(text)
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         if not reader.take_header(line, following):
             reader.take_content(line)

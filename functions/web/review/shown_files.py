@@ -43,7 +43,10 @@ def of_diff(text: str) -> list[ShownFile]:
         is_in_the_way = len(parts) > 1 and (lines > MOST_LINES_UNFOLDED or _GENERATED.search(first))
         if is_one_file and len(parts) > 1 and (is_in_the_way or not fits):
             shown.append(_named(part, number))
-        elif fits and len(found := diffs.files_in(visible(part))) <= diff_markup.MOST_FILES:
+        elif (
+            fits
+            and len(found := diffs.files_in(visible(part), of_a_mail=diffs.is_a_mail(text))) <= diff_markup.MOST_FILES
+        ):
             shown += [_whole(each, colours) for each in found]
             lines_left, bytes_left = lines_left - lines, bytes_left - len(part)
         else:

@@ -46,12 +46,18 @@ class Ran(NamedTuple):
     """Its end, as a terminal would have left it."""
 
 
-async def run_to_its_end(command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> Ran:
+async def run_to_its_end(command: Sequence[str], folder: Path, environment: Mapping[str, str], minutes: int) -> Ran:
     """For what may take long and print much. It has no terminal, so nothing in it can wait for a key."""
     with tempfile.TemporaryFile() as printed:
         streams = {"stdin": subprocess.DEVNULL, "stdout": printed, "stderr": printed}
         async with watched(command, GRACE_SECONDS, cwd=folder, env=environment, **streams) as process:
-            code = await process.wait()
+            with anyio.move_on_after(minutes * 60):
+                await process.wait()
+            code = process.returncode
+        if code is None:
+            code = -signal.SIGTERM
+            printed.seek(0, os.SEEK_END)
+            printed.write(f"\nIt was stopped after {minutes} minutes.".encode())
         printed.seek(max(0, printed.seek(0, os.SEEK_END) - MOST_ERROR_BYTES))
         return Ran(code, as_shown(printed.read().decode(errors="replace")).strip())
 

@@ -13,7 +13,7 @@ import anyio
 
 from threadbox_cli.machine import processes
 
-SECONDS = 120
+SECONDS, SLOW_MINUTES = 120, 20
 OLDEST = (2, 38)
 """It is the first that can merge without a checkout."""
 _GIT = ["git", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false", "-c", "core.splitIndex=false"]
@@ -80,8 +80,8 @@ class Git:
         return os.fsdecode(await self.run(*arguments, given=given, or_code=or_code)).split("\0")[:-1]
 
     async def slowly(self, *arguments: str) -> None:
-        """For what runs hooks or uses the network. It has no time limit, and ends with this process."""
-        ran = await processes.run_to_its_end([*_GIT, *arguments], self.folder, self.environment)
+        """For what runs hooks or uses the network. It ends with this process."""
+        ran = await processes.run_to_its_end([*_GIT, *arguments], self.folder, self.environment, SLOW_MINUTES)
         if ran.code:
             raise GitFailed(ran.output[-processes.ERROR_TAIL_LENGTH :] or f"It ended with exit code {ran.code}.")
 

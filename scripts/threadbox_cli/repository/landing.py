@@ -40,6 +40,9 @@ async def through_hooks(repository: Git, place: Path, base: str, tree: str, mess
         git = Git(place, repository.variables).using(**own)
         await git.run("read-tree", tree)
         await git.maybe("update-index", "-q", "--refresh")
+        # Hook runners put unstaged edits aside, and lose them if they are stopped. So they are shown none.
+        if edited := await git.fields("diff-files", "-z", "--name-only"):
+            await git.run("update-index", "--skip-worktree", "-z", "--stdin", given=joined(edited))
         for name in present:
             try:
                 await git.slowly("-c", f"core.hooksPath={hooks}", "hook", "run", name, "--", *calls[name])
@@ -90,18 +93,18 @@ async def require_nothing_under_way(checkout: Git) -> None:
 
 async def require_none_staged_otherwise(checkout: Git, changes: Collection[Entry]) -> None:
     """A version that the person has staged exists only in the index."""
-    staged = await checkout.fields("diff-index", "--cached", "-z", "--no-renames", "HEAD")
-    blobs = {path: facts.split()[3] for facts, path in zip(staged[::2], staged[1::2], strict=True)}
+    blobs = await trees.staged(checkout)
     if lost := [each.path for each in changes if blobs.get(each.path, each.new_blob) != each.new_blob]:
         raise InTheWay(lost)
 
 
 async def commit_in_place(checkout: Git, branch: str, to: str) -> None:
     """For a commit of files that the checkout already has. What else is staged or changed there stays so."""
+    if await checkout.contains(await checkout.tip_of(branch), to):
+        return
     parent = await checkout.commit_of(f"{to}^")
+    lines = (f"{e.new_mode} {e.new_blob}\t{e.path}" for e in await trees.entries(checkout, parent, to))
     with anyio.CancelScope(shield=True):
-        if not await checkout.contains(await checkout.tip_of(branch), to):
-            await checkout.run("update-ref", "-m", "commit: from Threadbox", f"refs/heads/{branch}", to, parent)
-        if await checkout.commit_of("HEAD") == to:
-            lines = (f"{e.new_mode} {e.new_blob}\t{e.path}" for e in await trees.entries(checkout, parent, to))
-            await checkout.run("update-index", "-z", "--index-info", given=joined(sorted(lines)))
+        # The index first: if that is locked nothing has happened, and otherwise it would undo the commit.
+        await checkout.run("update-index", "-z", "--index-info", given=joined(sorted(lines)))
+        await checkout.run("update-ref", "-m", "commit: from Threadbox", f"refs/heads/{branch}", to, parent)

@@ -26,13 +26,17 @@ class RoundChanges(NamedTuple):
     left_out: LeftOut
     brought_in: int
     """How many commits of others."""
+    conflicts: list[str]
+    """Where those met earlier changes. There `before` has git's markers, so it is fit to show and not to restore."""
 
 
 async def between(git: Git, before: Checkpoint, after: Checkpoint) -> RoundChanges:
     theirs, start = await _others_commits(git, before.heads, after.heads), before.tree
+    conflicts = list[str]()
     for tip in await _tips(git, theirs):
         if fork := await git.maybe("merge-base", tip, *before.heads):
-            start, _ = await trees.merged_anyhow(git, start, fork, tip)
+            start, more = await trees.merged_anyhow(git, start, fork, tip)
+            conflicts += more
     changes, skipped = await trees.entries(git, start, after.tree), before.skipped | after.skipped
     was_ignored = set(before.ignored)
     left_out: LeftOut = {each.path: "ignored" for each in changes if only_came_or_went(git, each, was_ignored)}
@@ -40,7 +44,8 @@ async def between(git: Git, before: Checkpoint, after: Checkpoint) -> RoundChang
         path: each.why for path, each in skipped.items() if before.skipped.get(path) != after.skipped.get(path)
     }
     unknown = [each for each in changes if each.path in left_out or is_within(each.path, skipped)]
-    return RoundChanges(start, await trees.applied(git, after.tree, unknown, backwards=True), left_out, len(theirs))
+    end = await trees.applied(git, after.tree, unknown, backwards=True)
+    return RoundChanges(start, end, left_out, len(theirs), conflicts)
 
 
 def only_came_or_went(git: Git, change: Entry, once_ignored: Collection[str]) -> bool:

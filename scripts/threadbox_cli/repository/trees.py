@@ -46,6 +46,12 @@ async def entries(git: Git, old: str, new: str) -> list[Entry]:
     return [Entry._make([*facts[1:].split(), path]) for facts, path in zip(raw[::2], raw[1::2], strict=True)]
 
 
+async def staged(checkout: Git) -> dict[str, str]:
+    """The index's blob for each path in which it differs from the last commit."""
+    raw = await checkout.fields("diff-index", "--cached", "-z", "--no-renames", "HEAD")
+    return {path: facts.split()[3] for facts, path in zip(raw[::2], raw[1::2], strict=True)}
+
+
 async def applied(git: Git, tree: str, changes: Collection[Entry], *, backwards: bool = False) -> str:
     """The tree with each of these paths as it is on its new side, or on its old one."""
     if not changes:

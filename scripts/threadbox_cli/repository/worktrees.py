@@ -3,9 +3,9 @@
 import filecmp
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from anyio import to_thread
@@ -67,17 +67,27 @@ async def remove(repository: Git, place: Path) -> None:
         await repository.run("worktree", "remove", "--force", "--force", str(place))
 
 
-async def only_there(place: Path, original: Path, prepared_at: float) -> list[str]:
+async def ignored_files(place: Path) -> dict[str, str]:
+    """Each one's size and time, by its path. Caches are left out."""
+    ignored = (await checkpoints.status(Git(place))).ignored
+
+    def walk() -> dict[str, str]:
+        files = ((each, each.lstat()) for path in ignored for each in _files_in(place / path))
+        return {str(each): f"{facts.st_size} {facts.st_mtime_ns}" for each, facts in files}
+
+    return await to_thread.run_sync(walk)
+
+
+async def only_there(place: Path, original: Path, disposable: Mapping[str, str]) -> list[str]:
     """Some of what would be lost with a worktree. `original` is the checkout that it was made from."""
     git = Git(place)
-    listed = await checkpoints.status(git)
-    found = [*listed.repositories, *(each for each in listed.changed if not _is_same(place / each, original / each))]
-    files = (each for path in listed.ignored for each in _files_in(place / path))
-    newer = (each.relative_to(place) for each in files if each.lstat().st_ctime > prepared_at)
-    found += islice((str(each) for each in newer if not _is_same(place / each, original / each)), MOST_NAMED)
+    listed, ignored = await checkpoints.status(git), await ignored_files(place)
+    own = (str(Path(path).relative_to(place)) for path, facts in ignored.items() if disposable.get(path) != facts)
+    unlike = (each for each in chain(listed.changed, own) if not _is_same(place / each, original / each))
+    found = [*listed.repositories, *islice(unlike, MOST_NAMED)]
     for path in (await git.maybe("submodule", "--quiet", "foreach", 'echo "$sm_path"')).splitlines():
         unpushed = await Git(place / path).maybe("rev-list", "-1", "--all", "--not", "--remotes", "--tags")
-        inside = await only_there(place / path, original / path, prepared_at)
+        inside = await only_there(place / path, original / path, disposable)
         found += [path] if unpushed else [f"{path}/{each}" for each in inside]
     return list(dict.fromkeys(found))[:MOST_NAMED]
 

@@ -86,9 +86,9 @@ define({
   },
 });
 
-addEventListener("popstate", (event) => {
+when("history-moved", (step) => {
   if (!leaving && !shownChanges()) return;
-  event.stopImmediatePropagation();
+  step.isTaken = true;
   if (leaving || topDialog().id === "changes") one("#changes")?.close();
   else {
     topDialog().close();
@@ -96,7 +96,7 @@ addEventListener("popstate", (event) => {
   }
   leaving = false;
   announce("changes-left");
-}, { capture: true });
+});
 
 when("changed", ({ includes }) => shownChanges() && includes(shownChanges().dataset.threadId) && refresh().catch(() => announce("refresh-failed")));
 // After a reload, the step in the history is still there.

@@ -96,6 +96,10 @@ addEventListener("popstate", () => {
     goingBack = undefined;
     return;
   }
+  // A view with a step of its own in the history deals with it.
+  const step = { isTaken: false };
+  announce("history-moved", step);
+  if (step.isTaken) return;
   topDialog()?.close();
   run("follow-history");
 });

@@ -32,6 +32,9 @@ class PastRound(BaseModel):
     paths: list[str]
     left_out: LeftOut
     brought_in: int
+    conflicts: list[str]
+    head: str | None
+    """The commit that was checked out when it began."""
 
 
 class Undone(BaseModel):
@@ -90,11 +93,7 @@ class History(BaseModel):
     base: str = ""
     start: str = ""
     """The commit that its worktree began at."""
-    is_half: bool = False
-    """The worktree is being made or removed, so it holds nobody's work."""
     set_up_with: str | None = None
-    prepared_at: float = 0
-
     before: Checkpoint | None = None
     beginning: Beginning | None = None
     """Both are set from the start of a round until its changes have been recorded."""

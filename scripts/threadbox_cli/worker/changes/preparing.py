@@ -1,11 +1,11 @@
 """Giving a thread a worktree that runs: a whole checkout, the ignored files that it needs, and its set-up."""
 
-import time
 from contextlib import suppress
 from pathlib import Path
 
 from threadbox_cli.clients.driver import Failure
 from threadbox_cli.machine.notes import digest
+from threadbox_cli.machine.processes import Ran
 from threadbox_cli.repository import checkpoints, secret_files, trees, worktrees
 from threadbox_cli.repository.git import Git, GitFailed
 from threadbox_cli.server import api, uploads
@@ -38,18 +38,20 @@ async def make_worktree(files: ThreadFiles, base_branch: str | None, delegated_a
         notes += await _choose_start(files, place, base_branch, delegated_at, base)
     if files.history.state != "open":
         await _go_on_from_the_base(files, place)
-    if (place / ".git").exists() and not files.history.is_half:
+    if files.is_checked_out:
         return notes
-    if not files.history.is_half and place.exists() and any(place.iterdir()):
+    if not files.half_mark.exists() and place.exists() and any(place.iterdir()):
         raise Failure(f"{place} is no longer a git worktree. Move it away, and then retry.")
     with files.changing() as history:
-        history.is_half, history.set_up_with, history.before, history.beginning = True, None, None, None
+        history.set_up_with, history.before, history.beginning = None, None, None
+    write_privately(files.half_mark, "")
     await worktrees.remove(repository, files.data.worktrees / place.name)
     notes += await worktrees.check_out(repository, place, history.branch, history.start)
     included = await worktrees.copy_included(repository, files.folder, place)
+    files.disposable.write(await worktrees.ignored_files(place))
     with files.changing() as history:
-        history.is_half, history.prepared_at = False, time.time()
         history.not_its_own, history.last_ignored = sorted({*history.not_its_own, *included}), []
+    files.half_mark.unlink()
     return notes
 
 
@@ -92,7 +94,7 @@ async def _go_on_from_the_base(files: ThreadFiles, place: Path) -> None:
     tip = await repository.tip_of(history.base)
     start = tip if await repository.contains(tip, history.start) else history.start
     try:
-        if (place / ".git").exists() and not history.is_half:
+        if files.is_checked_out:
             await Git(place, files.variables).run("merge", "--quiet", "--ff-only", "--no-overwrite-ignore", start)
     except GitFailed:
         start = history.start
@@ -113,15 +115,25 @@ async def set_up(files: ThreadFiles, round: Round, progress: Progress) -> list[s
     news, notes = list[str](), ["The setup command was not allowed, so the work went ahead without it."]
     if await project_commands.is_allowed(files, "setup", command, round.asking):
         progress.doing(f"Setting up: {command}")
-        ran, notes = await project_commands.run(files, command), []
+        ran, notes = await _run_set_up(files, command), []
         words = f"The set-up failed with exit code {ran.code}." if ran.code else "The worktree is set up."
         await _post(round, words, f"$ {command}\n{ran.output}\n")
         news = [f"{words} Its command was {command}. It printed:\n{ran.output[-SHOWN_TO_THE_AGENT:]}"] * bool(ran.code)
     with files.changing() as history:
-        if not history.rounds and history.set_up_with is None and history.before is None:
-            history.prepared_at = time.time()
         history.set_up_with, history.news = command, [*history.news, *news]
     return notes
+
+
+async def _run_set_up(files: ThreadFiles, command: str) -> Ran:
+    assert files.worktree
+    known = files.disposable.read() or {}
+    not_ours = {
+        path for path, facts in (await worktrees.ignored_files(files.worktree)).items() if known.get(path) != facts
+    }
+    ran = await project_commands.run(files, command)
+    made = await worktrees.ignored_files(files.worktree)
+    files.disposable.write({path: facts for path, facts in made.items() if path not in not_ours})
+    return ran
 
 
 async def _post(round: Round, words: str, log: str) -> None:

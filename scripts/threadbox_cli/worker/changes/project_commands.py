@@ -6,8 +6,6 @@ from contextlib import AbstractAsyncContextManager, suppress
 from pathlib import Path
 from typing import Literal
 
-import anyio
-
 from threadbox.common import limits
 from threadbox_cli.asking import prompts
 from threadbox_cli.asking.prompts import Answered
@@ -60,7 +58,5 @@ async def is_allowed(files: ThreadFiles, name: Name, command: str, asking: Askin
 
 
 async def run(files: ThreadFiles, command: str) -> Ran:
-    with anyio.move_on_after(MOST_MINUTES * 60):
-        environment = Git(files.place, files.variables).environment
-        return await processes.run_to_its_end(["/bin/sh", "-c", command], files.place, environment)
-    return Ran(-1, f"It was stopped after {MOST_MINUTES} minutes.")
+    environment = Git(files.place, files.variables).environment
+    return await processes.run_to_its_end(["/bin/sh", "-c", command], files.place, environment, MOST_MINUTES)

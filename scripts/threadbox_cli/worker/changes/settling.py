@@ -9,6 +9,7 @@ from threadbox_cli.worker.changes import wording
 from threadbox_cli.worker.changes.history import ChangesState, History
 from threadbox_cli.worker.changes.thread_files import ThreadFiles
 from threadbox_cli.worker.live_conversations import LiveConversations
+from threadbox_host.whole_files import write_privately
 
 
 def ref_for(files: ThreadFiles, what: str) -> str:
@@ -42,25 +43,27 @@ async def tidy_worktree(files: ThreadFiles, live: LiveConversations, shown: str,
         return ""
     repository, history = files.repository, files.history
     await live.close(files.thread.thread_id)
-    if (place / ".git").exists() and not history.is_half:
+    if files.is_checked_out:
         try:
             await files.switch(shown, onto)
             await Git(place).run("symbolic-ref", "HEAD", f"refs/heads/{history.branch}")
             await Git(place).run("reset", "--quiet", onto, "--")
-            holds = await worktrees.only_there(place, repository.folder, history.prepared_at)
+            holds = await files.only_in_the_worktree()
         except trees.InTheWay as in_the_way:
             holds = in_the_way.paths
         except (GitFailed, OSError) as error:
             return f"The worktree stays, since it could not be tidied: {error}"
         if holds:
             return f"The worktree stays, since it has what exists nowhere else: {wording.named(holds)}."
-    with files.changing() as history:
-        history.is_half = True
+        write_privately(files.half_mark, "")
+    elif place.exists() and not files.half_mark.exists():
+        return "The worktree stays, since git no longer knows it."
     try:
         await worktrees.remove(repository, place)
     except OSError as error:
         return f"The worktree could not be removed whole: {error.strerror}."
     await repository.maybe("branch", "--delete", "--force", history.branch)
+    files.half_mark.unlink(missing_ok=True)
     return ""
 
 

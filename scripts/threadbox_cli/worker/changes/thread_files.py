@@ -9,11 +9,11 @@ from typing import NamedTuple
 from threadbox_cli.clients.driver import Failure
 from threadbox_cli.machine import places
 from threadbox_cli.machine.notes import Note
-from threadbox_cli.repository import checkpoints, diffs, round_changes, secret_files, trees
+from threadbox_cli.repository import checkpoints, diffs, round_changes, secret_files, trees, worktrees
 from threadbox_cli.repository.checkpoints import Checkpoint
-from threadbox_cli.repository.git import Git, GitFailed
+from threadbox_cli.repository.git import Git, GitFailed, joined
 from threadbox_cli.repository.project_name import root_of
-from threadbox_cli.repository.round_changes import LeftOut, RoundChanges
+from threadbox_cli.repository.round_changes import LeftOut
 from threadbox_cli.worker.changes.history import Beginning, History, PastRound
 from threadbox_cli.worker.thread_folder import ThreadFolder
 from threadbox_host.data_folder import DataFolder
@@ -74,11 +74,29 @@ class ThreadFiles:
         return self.worktree / self.folder.relative_to(self.repository.folder) if self.worktree else self.folder
 
     @property
+    def half_mark(self) -> Path:
+        """It is there while the worktree is being made or removed, and so holds nobody's work. Agents share it."""
+        return places.work_folder("half") / str(self.thread.facts.worktree)
+
+    @property
+    def is_checked_out(self) -> bool:
+        return self.worktree is not None and (self.worktree / ".git").exists() and not self.half_mark.exists()
+
+    @property
+    def disposable(self) -> Note:
+        """The ignored files that making and setting up the worktree put there, each with its size and time."""
+        return Note(self.thread.path / "disposable.json")
+
+    async def only_in_the_worktree(self) -> list[str]:
+        assert self.worktree
+        return await worktrees.only_there(self.worktree, self.repository.folder, self.disposable.read() or {})
+
+    @property
     def store(self) -> Path:
         return self.thread.path / "checkpoints"
 
     async def git(self) -> Git:
-        if self.worktree and not (self.worktree / ".git").exists():
+        if self.worktree and not self.is_checked_out:
             raise Failure("This thread's worktree is no longer there. A reply makes it again.")
         return await checkpoints.with_store(self.worktree or self.folder, self.store)
 
@@ -108,16 +126,19 @@ class ThreadFiles:
         git = await self.git()
         after = await checkpoints.take(git)
         found = await round_changes.between(git, before, after)
-        conversation_id, earlier = self.thread.facts.conversation_id, known.rounds
+        conversation_id, earlier, head = self.thread.facts.conversation_id, known.rounds, next(iter(before.heads), None)
         # A round that was cut off and run again is one round to its person.
         cut = earlier[-1] if earlier and earlier[-1].number > self.thread.facts.shown_through else None
         if cut and cut.beginning.first_seq == beginning.first_seq:
             with suppress(trees.InTheWay):
                 start = await trees.merged(git, found.before, cut.after, cut.before)
-                found = RoundChanges(
-                    start, found.after, cut.left_out | found.left_out, cut.brought_in + found.brought_in
+                found = found._replace(
+                    before=start,
+                    left_out=cut.left_out | found.left_out,
+                    brought_in=cut.brought_in + found.brought_in,
+                    conflicts=cut.conflicts + found.conflicts,
                 )
-                earlier = earlier[:-1]
+                earlier, head = earlier[:-1], cut.head
                 if cut.beginning.turn_id or cut.beginning.began_conversation:
                     beginning, conversation_id = cut.beginning, cut.conversation_id
         changed = [each.path for each in await trees.entries(git, found.before, found.after)]
@@ -128,6 +149,7 @@ class ThreadFiles:
                 beginning=beginning,
                 conversation_id=conversation_id,
                 paths=changed,
+                head=head,
                 **found._asdict(),
             )
             history.rounds, history.undone, history.last_ignored = [*earlier, past], [], after.ignored
@@ -155,6 +177,8 @@ class ThreadFiles:
         git = await self.git()
         now, wanted = await self.after_switching(git, old, new)
         await trees.write_out(git, now.tree, wanted, now.skipped)
+        with suppress(GitFailed):
+            await _unstage(Git(git.folder), await trees.entries(git, old, new))
 
     async def after_switching(self, git: Git, old: str, new: str) -> tuple[Checkpoint, str]:
         """The files as they are, and as they would be. Raises InTheWay."""
@@ -162,3 +186,11 @@ class ThreadFiles:
         wanted = await trees.merged(git, now.tree, old, new)
         await trees.require_room(git, now.tree, wanted, now.skipped)
         return now, wanted
+
+
+async def _unstage(checkout: Git, taken_back: list[trees.Entry]) -> None:
+    """What a round had staged would otherwise go into the person's next commit."""
+    staged = await trees.staged(checkout)
+    if paths := [each.path for each in taken_back if staged.get(each.path) == each.old_blob]:
+        literally = checkout.using(GIT_LITERAL_PATHSPECS="1")
+        await literally.run("reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", given=joined(paths))

@@ -68,25 +68,23 @@ class Upkeep:
             on_done()
 
     async def _take(self, files: ThreadFiles, pull: PullRequest) -> None:
-        words, start = f"The pull request was {pull.state}.", ""
+        words, start, shown = f"The pull request was {pull.state}.", "", ""
         if pull.state == "merged" and files.history.state == "open":
             measured = await measure(files)
             if measured.content == pull.content:
                 await files.repository.slowly("fetch", "--quiet", pull.remote, f"refs/heads/{measured.base_branch}")
-                start = await files.repository.commit_of("FETCH_HEAD")
-                await settling.keep(files, settling.ref_for(files, "landed"), measured.base, measured.tree)
-                words += " " + await settling.tidy_worktree(files, self._shop.live, measured.tree, start)
-        if pull.state in ("merged", "closed"):
-            thread_id = files.thread.thread_id
-            post = api.create_post(
-                thread_id=thread_id, body=words.strip(), request_id=f"{pull.content} {pull.state} {thread_id}"
-            )
-            with suppress(click.ClickException):
-                await self._shop.agent.call(post, FOR_EVER)
+                start, shown = await files.repository.commit_of("FETCH_HEAD"), measured.tree
+                await settling.keep(files, settling.ref_for(files, "landed"), measured.base, shown)
+        # Before the worktree goes. If the worker is killed in between, that only stays.
         with files.changing() as history:
             history.pull_request, history.is_reported = pull, False
             if start:
                 settling.settled(history, "landed", start, "Your changes so far were merged, through a pull request.")
+        stays = await settling.tidy_worktree(files, self._shop.live, shown, start) if start else ""
+        if pull.state in ("merged", "closed"):
+            post = api.create_post(thread_id=files.thread.thread_id, body=f"{words} {stays}".strip()).with_id()
+            with suppress(click.ClickException):
+                await self._shop.agent.call(post, FOR_EVER)
         await reporting.report(self._shop.agent, files)
 
     async def _list(self, kept: list[ThreadFiles]) -> None:
@@ -107,7 +105,7 @@ class Upkeep:
         size, holds = await to_thread.run_sync(worktrees.size_of, place, abandon_on_cancel=True), list[str]()
         if history.state != "open":
             with suppress(GitFailed, OSError):
-                holds = await worktrees.only_there(place, files.repository.folder, history.prepared_at)
+                holds = await files.only_in_the_worktree()
         described: api.WorktreeArguments = {
             "thread_id": thread.thread_id,
             "path": printable(str(place)),

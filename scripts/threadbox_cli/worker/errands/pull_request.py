@@ -2,7 +2,7 @@
 
 from threadbox_cli.clients.driver import Failure
 from threadbox_cli.repository import landing, pull_requests, trees
-from threadbox_cli.repository.git import Git
+from threadbox_cli.repository.git import Git, GitFailed
 from threadbox_cli.repository.pull_requests import Found, ToolFailed
 from threadbox_cli.worker.changes import wording
 from threadbox_cli.worker.changes.history import History, Outcome, Plan, PullRequest
@@ -16,7 +16,12 @@ async def run(errand: Errand) -> Outcome:
         plan = await errand.commit_to(await _planned(errand))
         assert plan.pull_request
         target = f"{plan.commit}:refs/heads/{plan.pull_request.branch}"
-        await repository.slowly("push", "--quiet", "--no-follow-tags", plan.pull_request.remote, target)
+        try:
+            await repository.slowly("push", "--quiet", "--no-follow-tags", plan.pull_request.remote, target)
+        except GitFailed:
+            # Only its answer may have been lost.
+            if not await _was_pushed(repository, plan.pull_request, plan.commit):
+                raise
     pull = plan.pull_request
     with errand.files.changing() as history:
         was_open = pull.state == "open"
@@ -35,8 +40,10 @@ async def _opened(repository: Git, pull: PullRequest, plan: Plan) -> tuple[Found
     if pull.tool:
         try:
             found = await pull_requests.find(repository, pull.tool, pull.branch)
+            if found and found.state == "open":
+                return found, ""
             message = await repository.line("log", "-1", "--no-show-signature", "--format=%B", plan.commit)
-            return found or await pull_requests.create(repository, pull.tool, plan.ref, pull.branch, message), ""
+            return await pull_requests.create(repository, pull.tool, plan.ref, pull.branch, message), ""
         except ToolFailed as error:
             trouble = f"`{pull.tool}` could not open it: {wording.code(str(error)[:300])}."
     url = await _address_of(repository, pull.remote)

@@ -15,6 +15,8 @@ async def undo(errand: Errand) -> Outcome:
     if not files.history.rounds:
         raise Failure("There is no round to undo.")
     last, posts = files.history.rounds[-1], (await errand.thread())["post_count"]
+    if last.conflicts:
+        raise Failure(f"That round resolved conflicts with others' commits, in {wording.named(last.conflicts)}.")
     plan = errand.plan or await _committed(errand, "undone", last.after, last.before)
     await files.switch(plan.old, plan.new)
     files.thread.change(**(rewound := _rewound(last)))
