@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support.actor import eventually
 from tests.support.browser import button, reply_box
+from tests.support.changes import with_changes
 from tests.support.server import Server
 
 MARKUP = "<img src=x onerror=alert(1)><b>'\"x</b>" + "w" * 70
@@ -59,6 +60,15 @@ def pages(page, server, person):
     page.keyboard.press("a")
     expect(page.locator("#review [data-allows]").first).to_be_enabled()
     yield "review"
+    check = {"revision": "1-abc", "command": MARKUP, "passed": False, "output": MARKUP}
+    pull = {"url": "https://example.com/1", "branch": MARKUP, "state": "open"}
+    diff = f"--- a/{MARKUP}\n+++ b/{MARKUP}\n@@ -0,0 +1 @@\n+{MARKUP}\n"
+    named = dict.fromkeys(["branch", "base", "machine"], MARKUP) | {"notes": [MARKUP], "pull_request": pull}
+    page.goto(with_changes(person, agent, diff=diff, check=check, **named)["url"])
+    yield "a thread with changes"
+    page.locator(".changes-bar").click()
+    expect(page.locator("#changes")).to_contain_text(MARKUP)
+    yield "changes"
     page.goto(memory["url"])
     yield "settled"
     for key in "ics?":

@@ -4,7 +4,9 @@ import tempfile
 from base64 import b64encode
 from pathlib import Path
 
+from tests.support.actor import eventually
 from tests.support.browser import button, chromium, comment_on, sign_in
+from tests.support.changes import report
 from tests.support.server import Server
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -88,11 +90,20 @@ def loop(server, browser):
     agent.report_progress(round_id=round["round_id"], checklist=checklist)
     ask("Run this command?", "command", "Bash", {"command": "pytest test_basket.py"}, editable=True)
     take("3. Allow its commands")
-    attached = agent.create_upload(name="changes.diff", text=DIFF)["file_id"]
-    agent.finish(round, body="Shipping is free from 75.", attachment_ids=[attached])
-    page.get_by_role("link", name="changes.diff").tap()
-    take("4. Review the diff")
-    together = browser.new_page(viewport={"width": 1600, "height": 840})
+    check = {"revision": "1-abc", "command": "pytest", "passed": True, "output": "1 passed"}
+    changes = {"file_count": 2, "added": 9, "removed": 1, "check": check}
+    report(agent, round["thread"], DIFF, **changes)
+    agent.finish(round, body="Shipping is free from 75.")
+    page.locator(".changes-bar").tap()
+    take("4. Review the changes")
+
+    button(page, "Merge…").tap()
+    button(page, "Merge into main").tap()
+    [offer] = eventually(lambda: agent.list_work()["items"])
+    report(agent, round["thread"], DIFF, **changes, state="landed")
+    agent.finish_errand(errand_id=offer["errand"]["errand_id"], body="Merged into `main` as `4f2a91c7`.")
+    take("5. Merge")
+    together = browser.new_page(viewport={"width": 2000, "height": 840})
     together.set_content(FRAME + "".join(figures))
     together.locator("body").screenshot(path=DOCS / "loop.png")
 
