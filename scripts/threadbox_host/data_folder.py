@@ -77,6 +77,10 @@ class DataFolder:
         return self.path / "allowed"
 
     @property
+    def checkpoints(self) -> Path:
+        return self.path / "checkpoints"
+
+    @property
     def workers(self) -> Path:
         return self.path / "workers"
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.clients.desk import bash, hears, shell
+from tests.clients.desk import bash, shell
 from tests.clients.test_worker import CLAUDE, CODEX
 from tests.fakes.scripted_model import Use
 from tests.support.actor import eventually
@@ -81,11 +81,11 @@ def test_under_a_worker_where_an_allowed_command_still_reaches_the_network(desk,
 def test_a_workers_codex_may_write_only_where_its_own_settings_say(desk, model, credentials, setting, writes):
     desk.set_up_codex()
     desk.work("--with", "codex", "--", *setting)
-    script = model.script(
-        "Write", Use("exec_command", {"cmd": f"touch made; cat {credentials[0]}; echo ran-$?"}), "Done."
-    )
+    attempt = Use("exec_command", {"cmd": f"touch made; cat {credentials[0]}; echo ran-$?"})
+    script = model.script("Write", attempt, "Done.", attempt, "Done again.")
 
-    desk.give(script.task)
-    hears(script, "ran-1")
+    desk.outcome(thread := desk.give(script.task))
+    desk.person.reply(thread, "Again"), desk.outcome(thread, 2)
 
+    assert ["ran-1" in each for each in script.results] == [True, True]
     assert (desk.repository / "made").exists() == writes

@@ -348,7 +348,7 @@ def test_consent_does_not_restrict_an_agent_out_of_its_open_question(person, age
     page = app.consent({"agent_id": agent.id, "restricted": "true", "group_ids": person.new_group()})
 
     assert "Restrict it in Settings" in page.text
-    assert (agent.question(asked)["state"], person.list_apps()["items"]) == ("waiting", [])
+    assert (agent.question(asked)["state"], person.list_apps()["items"]) == ("open", [])
 
 
 def test_an_app_that_connects_again_is_offered_its_agent(person, app):

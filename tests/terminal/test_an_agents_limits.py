@@ -126,7 +126,7 @@ def test_a_round_that_only_ignores_a_file_posts_its_name_and_not_its_password(la
 
     diff = person.get_file(file_id=done["attachments"][0]["file_id"])["text"]
     assert ("+.env" in diff, "swordfish" in diff + done["body"]) == (True, False)
-    assert done["body"].endswith("ignored it before or after this round:* ` .env `")
+    assert done["body"].endswith("ignored it before or after:* `.env`")
 
 
 @pytest.mark.parametrize("workers", [1, 2])

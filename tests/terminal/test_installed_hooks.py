@@ -167,6 +167,8 @@ def test_the_project_is_the_repository_from_a_subfolder_and_from_a_worktree(tmp_
     for command in ["init", "commit --allow-empty --message first", "worktree add ../feature"]:
         subprocess.run([*git, *command.split()], check=True, capture_output=True)
 
+    (tmp_path / "shop/src/.git").mkdir()
+
     assert [project_of(tmp_path / each) for each in ("shop/src", "feature", ".")] == ["shop", "shop", tmp_path.name]
 
 

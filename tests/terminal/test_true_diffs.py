@@ -1,5 +1,6 @@
 """A round's diff shows what the round changed, says what it leaves out, and holds nothing that looks secret."""
 
+import os
 import tracemalloc
 from types import SimpleNamespace
 
@@ -10,7 +11,7 @@ from tests.support.laptop import Laptop
 from tests.support.planted_secrets import PLANTED
 from tests.support.project import Project, changed_lines
 from threadbox_cli.machine.places import data_folder
-from threadbox_cli.repository import diffs
+from threadbox_cli.repository import checkpoints, diffs
 from threadbox_cli.worker.changes.history import Beginning
 from threadbox_cli.worker.changes.measuring import measure
 from threadbox_cli.worker.changes.thread_files import ThreadFiles
@@ -55,6 +56,7 @@ def after(project):
             diff=found.patch + all_of_it,
             uncompared=named("ignored"),
             secret=named("secret"),
+            files=files,
             whole=whole,
         )
 
@@ -171,3 +173,15 @@ def test_the_index_the_stash_and_the_branches_stay_as_they_were(project, after):
     after("rm notes; mkdir notes; echo inside > notes/file", before)
 
     assert project.sh(state) == (project.laptop.root / "state").read_text()
+
+
+def test_old_checkpoints_are_dropped_and_the_threads_changes_can_still_be_landed(project, after):
+    found = after("echo new > b.txt")
+    objects = [*found.files.store.glob("??/*")]
+    for each in objects:
+        os.utime(each, (0, 0))
+
+    checkpoints.forget_old(found.files.data.checkpoints)
+
+    assert (len(objects) > 3, any(each.exists() for each in objects)) == (True, False)
+    assert anyio.run(measure, found.files).revision == found.whole.revision

@@ -57,7 +57,7 @@ def _revised_plans(visit: Visit, posts: list[PostView]) -> dict[str, tuple[str, 
 
 def _work(visit: Visit, thread: ThreadView) -> dict[str, Any]:
     progress = visit.ask(get_progress, thread_id=thread.thread_id) if thread.assignee else None
-    changes = visit.ask(get_changes, thread_id=thread.thread_id).changes if thread.assignee else None
+    changes = visit.ask(get_changes, thread_id=thread.thread_id).changes
     return {"progress": progress, "changes": changes, "may_write": may_write(visit, thread)}
 
 

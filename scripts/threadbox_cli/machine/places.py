@@ -53,6 +53,7 @@ def _private_in(folder: DataFolder, needed: list[Path]) -> list[Path]:
         folder.objects,
         folder.agents,
         folder.allowed,
+        folder.checkpoints,
     ]
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -10,10 +11,12 @@ from typing import Literal, NamedTuple
 
 from threadbox_cli.machine.notes import digest
 from threadbox_cli.repository.git import Git, GitFailed, joined
+from threadbox_host.whole_files import replacing
 
 LARGEST_FILE = 10_000_000
 MOST_BYTES, MOST_FILES = 100_000_000, 20_000
 MOST_REFUSED = 50
+KEPT_DAYS = 30
 Why = Literal["large", "repository", "refused"]
 _FIELDS_BEFORE_THE_PATH = {"1": 8, "u": 10, "?": 1, "!": 1}
 
@@ -39,8 +42,16 @@ async def with_store(folder: Path, store: Path) -> Git:
     borrowed, listed = os.fsencode(await root.path_of("objects")) + b"\n", store / "info/alternates"
     if not listed.exists() or listed.read_bytes() != borrowed:
         listed.parent.mkdir(parents=True, exist_ok=True)
-        listed.write_bytes(borrowed)
+        with replacing(listed) as file:
+            file.write(borrowed)
     return root.using(GIT_OBJECT_DIRECTORY=str(store))
+
+
+def forget_old(stores: Path) -> None:
+    """Git touches an object whenever a checkpoint has it again, so this takes only what none has had lately."""
+    for each in stores.glob("*/??/*"):
+        if time.time() - each.stat().st_mtime > KEPT_DAYS * 24 * 60 * 60:
+            each.unlink()
 
 
 async def take(git: Git) -> Checkpoint:

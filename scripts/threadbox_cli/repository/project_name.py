@@ -9,7 +9,10 @@ _LONGEST_PROJECT = 120
 
 
 def root_of(cwd: Path) -> Path:
-    return next((each for each in [cwd, *cwd.parents] if (each / ".git").exists()), cwd)
+    """A bare name .git is not enough: Codex's sandbox leaves empty ones about, as in /tmp."""
+    marks = (each / ".git" for each in [cwd, *cwd.parents])
+    found = (each for each in marks if (each / "HEAD").exists() or (each.is_file() and each.stat().st_size))
+    return next(found, cwd / ".git").parent
 
 
 def project_of(cwd: Path) -> str:

@@ -53,17 +53,17 @@ async def _open(program: JsonProgram, opening: Opening, listener: Listener, task
         account = await server.call("account/read")
         if account["requiresOpenaiAuth"] and account["account"] is None:
             raise NotLoggedIn(NAME, _LOG_IN)
-        opened = await _start_or_resume(server, opening)
+        denial = await profile.denying(server, opening.folder, opening.private)
+        opened = await _start_or_resume(server, opening, _WITH_CHECKLIST | denial.config)
     except Failed as failed:
         raise _as_ours(failed) from None
-    conversation = _Conversation(server, opened, opening.folder, listener, tasks)
+    conversation = _Conversation(server, opened, denial, opening.folder, listener, tasks)
     tasks.start_soon(conversation.listen)
     listener.tell(Began(opened["thread"]["id"]))
     return conversation
 
 
-async def _start_or_resume(server: AppServer, opening: Opening) -> Json:
-    config = _WITH_CHECKLIST | await profile.denying(server, opening.folder, opening.private)
+async def _start_or_resume(server: AppServer, opening: Opening, config: Json) -> Json:
     where: Json = {"cwd": str(opening.folder), "config": config}
     if opening.conversation_id is None:
         return await server.call("thread/start", **where)
@@ -83,9 +83,17 @@ async def _start_or_resume(server: AppServer, opening: Opening) -> Json:
 class _Conversation:
     """To Codex, a conversation is a thread."""
 
-    def __init__(self, server: AppServer, opened: Json, folder: Path, listener: Listener, tasks: TaskGroup) -> None:
+    def __init__(
+        self,
+        server: AppServer,
+        opened: Json,
+        denial: profile.Denial,
+        folder: Path,
+        listener: Listener,
+        tasks: TaskGroup,
+    ) -> None:
         self._server, self._opened, self._folder = server, opened, str(folder)
-        self._listener, self._tasks = listener, tasks
+        self._denial, self._listener, self._tasks = denial, listener, tasks
         self._id: str = opened["thread"]["id"]
         self._transcript = Transcript(Path(path) if (path := opened["thread"].get("path")) else None)
         self._turn_ids: list[str] = []
@@ -124,7 +132,9 @@ class _Conversation:
         settings = {"model": self._opened["model"], "reasoning_effort": self._opened["reasoningEffort"]}
         mode = {"mode": "plan" if planning else "default", "settings": settings | {"developer_instructions": None}}
         try:
-            started = await self._server.call("turn/start", threadId=self._id, input=given, collaborationMode=mode)
+            started = await self._server.call(
+                "turn/start", threadId=self._id, input=given, collaborationMode=mode, **self._denial.during_a_turn
+            )
         except Failed as failed:
             raise _as_ours(failed) from None
         self._turn_ids.append(started["turn"]["id"])
@@ -133,6 +143,9 @@ class _Conversation:
 
     async def _ends_with_a_plan(self, turn_id: str) -> bool:
         async for turn in self._ended:
+            if turn["id"] == turn_id and self._denial.between_turns:
+                with suppress(Failed):
+                    await self._server.call("thread/settings/update", threadId=self._id, **self._denial.between_turns)
             if turn["id"] == turn_id and turn["error"]:
                 raise _failure(turn["error"])
             if turn["id"] == turn_id:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from threadbox_cli.clients.codex.app_server import AppServer
 from threadbox_cli.machine.notes import Json
@@ -9,20 +10,30 @@ from threadbox_cli.machine.notes import Json
 NAME = "threadbox-worker"
 
 
-async def denying(server: AppServer, folder: Path, private: Sequence[Path]) -> Json:
-    """Settings for a thread. There are none where the person has turned the sandbox off, since only it can deny."""
+class Denial(NamedTuple):
+    config: Json = {}
+    """For the thread."""
+    during_a_turn: Json = {}
+    between_turns: Json = {}
+    """Codex saves the profile's name with the thread. A terminal does not know ours, and would refuse to resume it."""
+
+
+async def denying(server: AppServer, folder: Path, private: Sequence[Path]) -> Denial:
+    """There is none where the person has turned the sandbox off, since only that can deny."""
     usual = await _usual(server, folder)
     sandbox, active = usual["sandbox"], usual.get("activePermissionProfile")
     if sandbox["type"] not in ("readOnly", "workspaceWrite"):
-        return {}
+        return Denial()
     profile: Json = {"extends": active["id"], "filesystem": {}} if active else _same_as(sandbox)
-    profile["filesystem"] |= {str(path): "deny" for path in private}
-    return {
+    # For a path that is not there the sandbox makes a stand-in on the real disk, and two sandboxes trip over those.
+    profile["filesystem"] |= {str(path): "deny" for path in private if path.exists()}
+    config = {
         "default_permissions": NAME,
         f"permissions.{NAME}": profile,
         # While any path is denied, even an allowed command stays in the sandbox. This lets it ask for the network.
         "features.exec_permission_approvals": True,
     }
+    return Denial(config, {"permissions": NAME}, {"permissions": profile["extends"]})
 
 
 async def _usual(server: AppServer, folder: Path) -> Json:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from threadbox_cli.machine.notes import digest
 from threadbox_cli.repository import checkpoints, round_changes, secret_files, trees
 from threadbox_cli.repository.checkpoints import Checkpoint
-from threadbox_cli.repository.git import Git
+from threadbox_cli.repository.git import Git, GitFailed
 from threadbox_cli.repository.round_changes import LeftOut
 from threadbox_cli.repository.trees import Entry
 from threadbox_cli.worker.changes import wording
@@ -65,6 +65,9 @@ async def _changed_by_others_too(git: Git, history: History, base: str, now: Che
         return []
     befores, afters = [each.before for each in history.rounds], [each.after for each in history.rounds]
     gaps = [pair for pair in zip([base, *afters], [*befores, now.tree], strict=True) if pair[0] != pair[1]]
-    others = {each.path for old, new in gaps for each in await trees.entries(git, old, new)}
+    try:
+        others = {each.path for old, new in gaps for each in await trees.entries(git, old, new)}
+    except GitFailed:
+        return ["*Its rounds are too old to tell whether these files were also changed outside this thread.*"]
     both = others & {each.path for each in own}
     return [f"*Also changed outside this thread, and landed whole:* {wording.named(both)}"] if both else []

@@ -1,6 +1,5 @@
 """What follows landing and discarding: keeping what is taken away, and removing a worktree that holds nothing more."""
 
-import shutil
 from contextlib import suppress
 
 from threadbox_cli.repository import trees, worktrees
@@ -70,8 +69,3 @@ async def tidy_worktree(files: ThreadFiles, live: LiveConversations, shown: str,
 def settled(history: History, state: ChangesState, start: str, news: str) -> None:
     history.state, history.start, history.rounds, history.undone = state, start, [], []
     history.news, history.is_reported = [*history.news, news], False
-
-
-def drop_checkpoints(files: ThreadFiles) -> None:
-    if files.history.state != "open":
-        shutil.rmtree(files.store, ignore_errors=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from threadbox_cli.clients.driver import Failure
 from threadbox_cli.machine import places
-from threadbox_cli.machine.notes import Note
+from threadbox_cli.machine.notes import Note, digest
 from threadbox_cli.repository import checkpoints, diffs, round_changes, secret_files, trees, worktrees
 from threadbox_cli.repository.checkpoints import Checkpoint
 from threadbox_cli.repository.git import Git, GitFailed, joined
@@ -93,7 +93,8 @@ class ThreadFiles:
 
     @property
     def store(self) -> Path:
-        return self.thread.path / "checkpoints"
+        """One for all the threads of a repository, or each would copy the same untracked files."""
+        return self.data.checkpoints / digest(str(self.repository.folder))
 
     async def git(self) -> Git:
         if self.worktree and not self.is_checked_out:

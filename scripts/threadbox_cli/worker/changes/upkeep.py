@@ -1,4 +1,4 @@
-"""What a worker does between rounds: following pull requests, and listing its worktrees."""
+"""What a worker does between rounds: following pull requests, listing its worktrees, and dropping old checkpoints."""
 
 import time
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from anyio import to_thread
 from threadbox.common import limits
 from threadbox_cli.clients.driver import Failure
 from threadbox_cli.machine import waiting_times
-from threadbox_cli.repository import pull_requests, worktrees
+from threadbox_cli.repository import checkpoints, pull_requests, worktrees
 from threadbox_cli.repository.git import GitFailed
 from threadbox_cli.repository.project_name import printable
 from threadbox_cli.server import api
@@ -41,6 +41,7 @@ class Upkeep:
 
     async def run(self, on_done: Callable[[], object]) -> None:
         """`on_done` is called when a thread that was kept busy here is free again."""
+        tidied_at = 0.0
         while True:
             await anyio.sleep(AFTER_WORK_SECONDS)
             self._wanted = anyio.Event()
@@ -50,6 +51,10 @@ class Upkeep:
                     await self._follow(files, on_done)
             with suppress(*_EXPECTED):
                 await self._list([each for each in every if each.worktree and each.worktree.exists()])
+            if time.time() - tidied_at > DAY_SECONDS:
+                tidied_at = time.time()
+                with suppress(OSError):
+                    await to_thread.run_sync(checkpoints.forget_old, self._shop.options.data.checkpoints)
             with anyio.move_on_after(SECONDS):
                 await self._wanted.wait()
 

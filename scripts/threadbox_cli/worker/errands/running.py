@@ -12,7 +12,7 @@ from threadbox_cli.repository.trees import InTheWay
 from threadbox_cli.server import api
 from threadbox_cli.server.client import FOR_EVER, Refused, Unreachable
 from threadbox_cli.server.lookout import Lookout, Socket
-from threadbox_cli.worker.changes import reporting, settling, wording
+from threadbox_cli.worker.changes import reporting, wording
 from threadbox_cli.worker.changes.history import Outcome
 from threadbox_cli.worker.changes.thread_files import ThreadFiles
 from threadbox_cli.worker.errands import checks, discard, fetch_file, merge, pull_request, undo
@@ -62,8 +62,6 @@ async def run(shop: Workshop, files: ThreadFiles, offered: api.OfferedErrand) ->
     )
     with suppress(Refused):
         await shop.agent.call(finish, FOR_EVER)
-    if not only_reads(offered["kind"]):
-        settling.drop_checkpoints(files)
 
 
 async def _while_held(shop: Workshop, files: ThreadFiles, errand_id: str) -> Outcome:
