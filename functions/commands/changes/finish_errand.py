@@ -3,7 +3,7 @@ from typing import Annotated
 from pydantic import Field
 
 from threadbox.access import permissions
-from threadbox.api.arguments import LIST, Body, CommandArguments, Id
+from threadbox.api.arguments import LIST, Body, CommandArguments, FilePath, Id
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
@@ -21,9 +21,7 @@ class FinishErrand(CommandArguments):
     reason: Annotated[str, Field(max_length=limits.OUTPUT + limits.NOTE)] | None = Field(
         default=None, description="Only for people. Default: body."
     )
-    conflicts: Annotated[
-        list[Annotated[str, Field(max_length=limits.FOLDER)]], Field(max_length=limits.STEPS), LIST
-    ] = []
+    conflicts: Annotated[list[FilePath], Field(max_length=limits.STEPS), LIST] = []
     file_id: Id | None = None
 
 
@@ -36,7 +34,8 @@ def finish_errand(call: Call, args: FinishErrand) -> ErrandResult:
         errand.file_id = open_file(call, args.file_id).file_id if args.file_id else None
         errands.end(call.tx, head, errand, failed=args.failed, reason=args.reason or args.body or None)
         if args.body.strip() and permissions.can_write(call.caller, head.scope_id) and not head.archived:
-            put_post(call.tx, head, call.caller.participant, body=args.body, person_id=call.caller.person.person_id)
+            by, person_id = call.caller.participant, call.caller.person.person_id
+            put_post(call.tx, head, by, body=args.body, person_id=person_id, ends_errand=True)
     return ErrandResult(errand=errand_view(errand, call.now))
 
 

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from threadbox.access import permissions
-from threadbox.api.arguments import LIST, OBJECT, Arguments, CommandArguments, Count, Id, Name
+from threadbox.api.arguments import LIST, OBJECT, Arguments, CommandArguments, Count, FilePath, Id, Name
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
@@ -18,12 +18,11 @@ from threadbox.threads.changes import errand_rules, errands
 from threadbox.threads.changes.change_records import ChangesState, Reported, ThreadChanges
 from threadbox.threads.load import open_thread
 
-Path = Annotated[str, Field(max_length=limits.FOLDER)]
 Note = Annotated[str, Field(max_length=limits.NOTE)]
 
 
 class FileChangeArguments(Arguments):
-    path: Path
+    path: FilePath
     added: Count = 0
     removed: Count = 0
     version: Id | None = None
@@ -33,7 +32,7 @@ class FileChangeArguments(Arguments):
 
 class PullRequestArguments(Arguments):
     url: Annotated[str, Field(max_length=limits.LINK, pattern=r"^https?://")] | None = None
-    branch: Path
+    branch: FilePath
     state: Literal["pushed", "open", "merged", "closed"]
     checks: Literal["pending", "passed", "failed"] | None = None
     is_current: bool = True
@@ -49,8 +48,8 @@ class CheckArguments(Arguments):
 class ChangesArguments(Arguments):
     revision: Id
     state: ChangesState = "open"
-    branch: Path | None = None
-    base: Path | None = None
+    branch: FilePath | None = None
+    base: FilePath | None = None
     files: Annotated[list[FileChangeArguments], Field(max_length=limits.CHANGED_FILES), LIST] = []
     file_count: Count = 0
     added: Count = 0

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.api.arguments import LIST, Arguments, CommandArguments, Id, Name
+from threadbox.api.arguments import LIST, Arguments, CommandArguments, FilePath, Id, Name
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
@@ -10,14 +10,12 @@ from threadbox.api.results import Result
 from threadbox.common import limits, sizes
 from threadbox.threads.changes.change_records import MachineWorktrees, Worktree
 
-Path = Annotated[str, Field(max_length=limits.FOLDER)]
-
 
 class WorktreeArguments(Arguments):
     thread_id: Id
-    path: Path
+    path: FilePath
     size: Annotated[int, Field(ge=0, le=10**15)]
-    holds: Annotated[list[Path], Field(max_length=limits.FILES), LIST] = []
+    holds: Annotated[list[FilePath], Field(max_length=limits.FILES), LIST] = []
 
 
 class ReportWorktrees(CommandArguments):

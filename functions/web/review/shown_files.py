@@ -32,7 +32,7 @@ class ShownFile(NamedTuple):
 
 
 def of_diff(text: str) -> list[ShownFile]:
-    """None if it has too many files, or cannot be divided and is too long."""
+    """Empty if it has too many files, or cannot be divided and is too long."""
     parts, colours = _parts(text), Colouring(Allowance(), COLOURING_SECONDS)
     if len(parts) > diff_markup.MOST_FILES:
         return []

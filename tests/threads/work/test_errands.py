@@ -109,3 +109,12 @@ def test_errands_for_files_on_one_machine_end_when_the_thread_goes_on_at_another
 
     assert person.get_errand(errand_id=errand["errand_id"])["errand"]["status"] == "failed"
     assert (changes(person, thread)["pending"], agent.list_work()["items"]) == ([], [])
+
+
+def test_the_end_of_an_errand_is_pushed_without_what_a_program_printed(person, agent, phone):
+    errand = land(person, with_changes(person, agent))
+
+    agent.finish_errand(errand_id=errand["errand_id"], failed=True, body="Not merged.", reason="The hook's output")
+
+    assert ["Not merged." in str(each) for each in phone.shown] == [False, True]
+    assert "hook's output" not in str(phone.shown)

@@ -113,6 +113,7 @@ class Post(Activity):
     for_lease_holder: bool = False
     """It only answers leased questions. Whoever holds the lease collects it, so no wait returns it."""
     outcome: Outcome | None = None
+    ends_errand: bool = False
     via: Via | None = None
     forwarded: bool = False
     """Its author passed on somebody else's words."""

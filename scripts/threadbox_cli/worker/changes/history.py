@@ -77,8 +77,13 @@ class Plan(BaseModel):
     old: str = ""
     new: str = ""
     """What the files change from and to."""
-    commit: str = ""
     ref: str = ""
+    """Where what it takes away is kept."""
+    commit: str = ""
+    base: str = ""
+    """What it lands, and on which branch."""
+    was_there: bool = False
+    """The base had the changes already, so the commit is only its tip."""
     facts: dict[str, Any] = {}
     pull_request: PullRequest | None = None
 

@@ -14,15 +14,15 @@ async def run(errand: Errand) -> Outcome:
     if files.worktree and (checkout := await landing.checkout_of(repository, files.history.base)):
         await errand.wait_for_folder(checkout)
     # A plan that had changed nothing yet is made again, since the files may no longer be those that were reviewed.
-    if plan is None or not await repository.contains(await repository.tip_of(plan.ref), plan.commit):
+    if plan is None or not await repository.contains(await repository.tip_of(plan.base), plan.commit):
         plan = await errand.commit_to(await _planned(errand))
     if files.worktree:
         await _fast_forward(errand, plan)
-    elif plan.commit != plan.new:
-        await landing.commit_in_place(repository, plan.ref, plan.commit)
+    elif not plan.was_there:
+        await landing.commit_in_place(repository, plan.base, plan.commit)
     stays = await settling.tidy_worktree(files, errand.shop.live, plan.old, plan.commit)
-    branch, commit = wording.code(plan.ref), wording.code(plan.commit[:8])
-    said = f"{branch} has these changes already." if plan.commit == plan.new else f"Merged into {branch} as {commit}."
+    branch, commit = wording.code(plan.base), wording.code(plan.commit[:8])
+    said = f"{branch} has these changes already." if plan.was_there else f"Merged into {branch} as {commit}."
     with files.changing() as history:
         goes_on = " Your worktree now starts from there." * bool(files.worktree)
         settling.settled(history, "landed", plan.commit, f"Your person landed your changes on {branch}.{goes_on}")
@@ -30,7 +30,6 @@ async def run(errand: Errand) -> Outcome:
 
 
 async def _planned(errand: Errand) -> Plan:
-    """Its `ref` is the base branch, `new` that branch's tip, and `old` the tree that was reviewed."""
     files, repository, measured = errand.files, errand.files.repository, await errand.reviewed()
     await _on_the_tip(errand, measured)
     message = await errand.message_through_hooks(measured)
@@ -40,7 +39,7 @@ async def _planned(errand: Errand) -> Plan:
     commit = tip if is_there else await landing.commit(repository, tree, [tip], message)
     if files.worktree:
         await settling.keep(files, settling.ref_for(files, "landed"), measured.base, measured.tree)
-    return Plan(errand_id=errand.id, ref=measured.base_branch, commit=commit, old=measured.tree, new=tip)
+    return Plan(errand_id=errand.id, base=measured.base_branch, commit=commit, old=measured.tree, was_there=is_there)
 
 
 async def _on_the_tip(errand: Errand, measured: Measured) -> tuple[str, str]:
@@ -58,7 +57,7 @@ async def _on_the_tip(errand: Errand, measured: Measured) -> tuple[str, str]:
 async def _fast_forward(errand: Errand, plan: Plan) -> None:
     repository = errand.files.repository
     try:
-        await landing.fast_forward(repository, plan.ref, plan.commit)
+        await landing.fast_forward(repository, plan.base, plan.commit)
     except GitFailed as error:
         # Git lists the files on indented lines, in whatever language it speaks.
         if files := [line.strip() for line in str(error).splitlines() if line.startswith("\t")]:

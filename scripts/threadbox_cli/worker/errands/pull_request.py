@@ -43,11 +43,11 @@ async def _opened(repository: Git, pull: PullRequest, plan: Plan) -> tuple[Found
             if found and found.state == "open":
                 return found, ""
             message = await repository.line("log", "-1", "--no-show-signature", "--format=%B", plan.commit)
-            return await pull_requests.create(repository, pull.tool, plan.ref, pull.branch, message), ""
+            return await pull_requests.create(repository, pull.tool, plan.base, pull.branch, message), ""
         except ToolFailed as error:
             trouble = f"`{pull.tool}` could not open it: {wording.code(str(error)[:300])}."
     url = await _address_of(repository, pull.remote)
-    return Found(pull_requests.link_to_open(url, plan.ref, pull.branch), "pushed"), trouble
+    return Found(pull_requests.link_to_open(url, plan.base, pull.branch), "pushed"), trouble
 
 
 async def _planned(errand: Errand) -> Plan:
@@ -75,7 +75,7 @@ async def _planned(errand: Errand) -> Plan:
         pushed_tree=wanted,
         content=measured.content,
     )
-    return Plan(errand_id=errand.id, ref=base, commit=commit, pull_request=pull)
+    return Plan(errand_id=errand.id, base=base, commit=commit, pull_request=pull)
 
 
 async def _commit(

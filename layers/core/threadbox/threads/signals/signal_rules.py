@@ -31,6 +31,8 @@ def in_force(head: Head, post: Post) -> list[Signal]:
             causes[mentioned.id, mentioned.since].add("mention")
     if post.outcome and post.outcome.thread_id == post.thread_id:
         causes[head.owner.id, post.number].add("finished")
+    if post.person_id and post.ends_errand:
+        causes[post.person_id, post.number].add("finished")
     if post.person_id and post.author.kind == "system":
         causes[post.person_id, post.number].add("account")
     elif post.person_id:
