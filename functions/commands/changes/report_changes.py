@@ -58,7 +58,6 @@ class ChangesArguments(Arguments):
     notes: Annotated[list[Note], Field(max_length=limits.STEPS), LIST] = []
     can_undo: bool = False
     can_redo: bool = False
-    check_command: Note | None = None
     check: CheckArguments | None = None
     pull_request: PullRequestArguments | None = None
     machine: Name | None = None

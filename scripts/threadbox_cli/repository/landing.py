@@ -103,8 +103,8 @@ async def commit_in_place(checkout: Git, branch: str, to: str) -> None:
     if await checkout.contains(await checkout.tip_of(branch), to):
         return
     parent = await checkout.commit_of(f"{to}^")
-    lines = (f"{e.new_mode} {e.new_blob}\t{e.path}" for e in await trees.entries(checkout, parent, to))
+    changes = await trees.entries(checkout, parent, to)
     with anyio.CancelScope(shield=True):
         # The index first: if that is locked nothing has happened, and otherwise it would undo the commit.
-        await checkout.run("update-index", "-z", "--index-info", given=joined(sorted(lines)))
+        await trees.stage(checkout, changes)
         await checkout.run("update-ref", "-m", "commit: from Threadbox", f"refs/heads/{branch}", to, parent)

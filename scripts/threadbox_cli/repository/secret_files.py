@@ -40,9 +40,9 @@ async def among(git: Git, changes: Collection[Entry], secret_blobs: Collection[s
     nothing = await trees.empty(git)
     sides = [await trees.applied(git, nothing, changes, backwards=each) for each in (True, False)]
     found = await git.fields("grep", "-z", "-l", "-I", "-E", "-e", _PRIVATE_KEY, *sides, or_code=1)
-    with_keys = {each.partition(":")[2] for each in found}
+    with_keys, copies = {each.partition(":")[2] for each in found}, set(secret_blobs)
     return {
         each
         for each in changes
-        if each.path in with_keys or looks_secret(each.path) or {each.old_blob, each.new_blob} & set(secret_blobs)
+        if each.path in with_keys or looks_secret(each.path) or {each.old_blob, each.new_blob} & copies
     }

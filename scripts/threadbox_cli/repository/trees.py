@@ -1,4 +1,4 @@
-"""Comparing, merging and writing out git's trees. Only `write_out` changes a file, and nothing here an index."""
+"""Comparing, merging and writing out git's trees. Only `write_out` changes a file, and only `stage` an index."""
 
 import os
 import tempfile
@@ -52,16 +52,20 @@ async def staged(checkout: Git) -> dict[str, str]:
     return {path: facts.split()[3] for facts, path in zip(raw[::2], raw[1::2], strict=True)}
 
 
+async def stage(git: Git, changes: Collection[Entry], *, backwards: bool = False) -> None:
+    sides = [(*((e.old_mode, e.old_blob) if backwards else (e.new_mode, e.new_blob)), e.path) for e in changes]
+    # Removals sort first, so that a file can take a folder's place.
+    lines = (f"{mode} {blob}\t{path}" for mode, blob, path in sorted(sides))
+    await git.run("update-index", "-z", "--index-info", given=joined(lines))
+
+
 async def applied(git: Git, tree: str, changes: Collection[Entry], *, backwards: bool = False) -> str:
     """The tree with each of these paths as it is on its new side, or on its old one."""
     if not changes:
         return await git.line("rev-parse", f"{tree}^{{tree}}")
-    sides = [(*((e.old_mode, e.old_blob) if backwards else (e.new_mode, e.new_blob)), e.path) for e in changes]
     with git.scratch_index() as scratch:
         await scratch.run("read-tree", tree)
-        # Removals sort first, so that a file can take a folder's place.
-        lines = (f"{mode} {blob}\t{path}" for mode, blob, path in sorted(sides))
-        await scratch.run("update-index", "-z", "--index-info", given=joined(lines))
+        await stage(scratch, changes, backwards=backwards)
         return await scratch.line("write-tree")
 
 

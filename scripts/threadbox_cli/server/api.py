@@ -96,7 +96,6 @@ class ChangesArguments(TypedDict):
     notes: NotRequired[Sequence[str]]
     can_undo: NotRequired[bool]
     can_redo: NotRequired[bool]
-    check_command: NotRequired[str | None]
     check: NotRequired[CheckArguments | None]
     pull_request: NotRequired[PullRequestArguments | None]
     machine: NotRequired[str | None]

@@ -115,7 +115,7 @@ class History(BaseModel):
 
     plan: Plan | None = None
     ended: tuple[str, Outcome] | None = None
-    """The last errand that changed anything."""
+    """The last errand other than fetching a file, so that one which is offered again is not done again."""
     check: dict[str, Any] | None = None
     checks_begun: str = ""
     pull_request: PullRequest | None = None

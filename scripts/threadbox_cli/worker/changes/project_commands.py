@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Literal
 
@@ -38,12 +38,6 @@ def read(folder: Path, name: Name) -> str | None:
         words = f"must be one shell command in quotes, of at most {limits.NOTE:,} characters"
         raise Failure(f"`{name}` in {folder.name}'s `{FILE}` {words}.")
     return command.strip() or None
-
-
-def known(folder: Path, name: Name) -> str | None:
-    with suppress(Failure):
-        return read(folder, name)
-    return None
 
 
 async def is_allowed(files: ThreadFiles, name: Name, command: str, asking: Asking) -> bool:

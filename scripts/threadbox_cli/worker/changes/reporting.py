@@ -18,7 +18,6 @@ from threadbox_cli.server import api, uploads
 from threadbox_cli.server.agents import MACHINE
 from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER, Refused, Unreachable
-from threadbox_cli.worker.changes import project_commands
 from threadbox_cli.worker.changes.measuring import Measured, measure
 from threadbox_cli.worker.changes.thread_files import ThreadFiles
 
@@ -51,7 +50,6 @@ async def report(agent: AsyncClient, files: ThreadFiles) -> None:
         "notes": [*trouble, *shown["notes"]],
         "can_undo": is_open and bool(history.rounds),
         "can_redo": is_open and bool(history.undone),
-        "check_command": project_commands.known(files.folder, "check"),
         "check": history.check,
         "pull_request": pull
         and pull.model_dump(include={"url", "branch", "state", "checks"}) | {"is_current": pull.content == content},

@@ -51,7 +51,6 @@ class Reported(Value):
     notes: list[str] = Field(default=[], description="What is left out, and why, in Markdown.")
     can_undo: bool = False
     can_redo: bool = False
-    check_command: str | None = None
     check: CheckResult | None = None
     pull_request: PullRequest | None = None
     machine: str = ""
