@@ -10,15 +10,6 @@ from tests.support.actor import eventually
 from tests.support.laptop import ending_of, open_request, post_saying
 from tests.support.screen import ENTER
 
-PLAN_MODE = "\x1b[Z"
-
-
-def in_plan_mode(desk, script):
-    screen = desk.codex()
-    screen.press_until(PLAN_MODE, "Plan mode")
-    screen.say(script.task)
-    return screen
-
 
 def test_a_reply_arrives_as_its_users_message_and_is_answered_in_the_thread(desk, model):
     desk.connect("codex", "--grace", 0)
@@ -41,8 +32,11 @@ def test_its_own_question_is_answered_and_its_plan_is_posted(desk, model):
     options = [{"label": label, "description": f"About {label}"} for label in ("Red", "Green")]
     question = {"id": "colour", "header": "Colour", "question": "Which colour?", "options": options}
     plan = "<proposed_plan>\n# Paint it green\n</proposed_plan>"
-    script = model.script("Paint it", Use("request_user_input", {"questions": [question]}), plan)
-    in_plan_mode(desk, script)
+    script = model.script("Paint it", "Paint what?", Use("request_user_input", {"questions": [question]}), plan)
+    # Only after a first turn, since a mode that is chosen while Codex starts can be undone by that start.
+    screen = desk.codex(script)
+    screen.shows("Worked for")
+    screen.say("/plan The door")
     asked = open_request(desk.person)
     assert asked["questions"][0]["prompt"] == "Which colour?"
 

@@ -14,7 +14,7 @@ from contextlib import suppress
 import pyte
 
 COLUMNS, LINES = 140, 50
-ENTER, ESCAPE, UP, DOWN = "\r", "\x1b", "\x1b[A", "\x1b[B"
+ENTER, ESCAPE, UP, DOWN, CLEAR_LINE = "\r", "\x1b", "\x1b[A", "\x1b[B", "\x15"
 # Requests for newer keyboard modes, which pyte would print as text.
 _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>=][0-9;]*[a-z]|\x1b\[\?[0-9;]*(?:u|n|\$p)")
 
@@ -50,16 +50,14 @@ class Screen:
     def press(self, keys):
         os.write(self._keyboard, keys.encode())
 
-    def press_until(self, keys, words):
-        """A client drops the keys of its first moments."""
-        for _ in range(5):
-            self.press(keys)
-            with suppress(AssertionError):
-                return self.shows(words, seconds=8)
-        return self.shows(words, seconds=8)
-
     def say(self, words):
-        self.press_until(words, words)
+        # A client drops the keys of its first moments. A slow one only shows them late, so a repeat clears the line.
+        for attempt in range(5):
+            self.press(CLEAR_LINE * bool(attempt) + words)
+            with suppress(AssertionError):
+                self.shows(words, seconds=8)
+                break
+        self.shows(words, seconds=8)
         # Both clients take an Enter that follows fast typing for part of a paste.
         time.sleep(0.5)
         self.press(ENTER)
