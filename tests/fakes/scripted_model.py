@@ -1,4 +1,4 @@
-"""A stand-in for the model behind Claude Code and Codex. It plays a script, and records what it was sent."""
+"""A stand-in for the model behind each agent client. It plays a script, and records what it was sent."""
 
 import itertools
 import json
@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from tests.fakes.loopback import Fake
 
 _ids = itertools.count(1)
+TOKENS_IN, TOKENS_OUT = 1_000, 50
+"""What each call is said to have used."""
 
 
 @dataclass
@@ -25,6 +27,9 @@ class Refuse:
     status: int
     kind: str
     message: str
+    headers: dict = field(default_factory=dict)
+    more: dict = field(default_factory=dict)
+    """Further fields of the error."""
 
 
 @dataclass
@@ -35,6 +40,8 @@ class Script:
     steps: list
     requests: list = field(default_factory=list)
     played: dict = field(default_factory=dict)
+    settings: list = field(default_factory=list)
+    """Of each request: the model that it named, and its effort."""
 
     @property
     def heard(self):
@@ -45,10 +52,11 @@ class Script:
     def results(self):
         """What each tool call returned, in order."""
         blocks = [block for message in self.requests[-1] for block in _blocks(message)] if self.requests else []
+        kinds = ("tool_result", "function_call_output", "custom_tool_call_output")
         return [
-            "\n".join(_texts(block.get("content", block.get("output"))))
+            "\n".join(_texts(block))
             for block in blocks
-            if block.get("type") in ("tool_result", "function_call_output", "custom_tool_call_output")
+            if block.get("type") in kinds or block.get("role") == "tool" or "functionResponse" in block
         ]
 
     def next_step(self, history):
@@ -69,26 +77,32 @@ class ScriptedModel(Fake):
         return self._scripts[-1]
 
     def answer(self, request):
-        if request.method != "POST" or not request.path.endswith(("/messages", "/responses")):
+        dialect = next((each for ending, each in _DIALECTS.items() if request.path.endswith(ending)), None)
+        if request.method != "POST" or dialect is None:
             return 404, {}
         body = request.json
-        history = body.get("messages") or body["input"]
+        history = body.get("messages") or body.get("contents") or body["input"]
         script = next((each for each in self._scripts if each.task in "\n".join(_texts(history))), None)
         # Clients also ask for titles and summaries, and offer no tools then.
         is_a_turn = script and body.get("tools") and not body.get("text", {}).get("format")
+        if is_a_turn:
+            effort = (body.get("output_config") or body.get("reasoning") or {}).get("effort")
+            script.settings.append((body.get("model") or request.path.rpartition("/")[2].partition(":")[0], effort))
         step = script.next_step(history) if is_a_turn else "Untitled"
         if isinstance(step, Refuse):
-            error = {"type": "error", "error": {"type": step.kind, "message": step.message}}
-            return step.status, error, {"content-type": "application/json", "x-should-retry": "false"}
-        steps = step if isinstance(step, list) else [step]
-        events = _anthropic(steps) if "messages" in body else _openai(steps)
-        stream = "".join(f"event: {each['type']}\ndata: {json.dumps(each)}\n\n" for each in events)
-        return 200, stream.encode(), {"content-type": "text/event-stream"}
+            error = {"type": "error", "error": {"type": step.kind, "message": step.message, **step.more}}
+            return step.status, error, {"content-type": "application/json", "x-should-retry": "false", **step.headers}
+        events = dialect(step if isinstance(step, list) else [step], body)
+        return 200, "".join(map(_as_an_event, events)).encode(), {"content-type": "text/event-stream"}
 
 
-def _anthropic(steps):
-    usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "model": "stand-in", "content": []}
+def _as_an_event(data):
+    return (f"event: {data['type']}\n" if "type" in data else "") + f"data: {json.dumps(data)}\n\n"
+
+
+def _anthropic(steps, body):
+    usage = {"input_tokens": TOKENS_IN, "output_tokens": TOKENS_OUT}
+    message = {"id": f"msg_{next(_ids)}", "type": "message", "role": "assistant", "model": body["model"], "content": []}
     yield {"type": "message_start", "message": message | {"usage": usage}}
     for index, step in enumerate(steps):
         if isinstance(step, Use):
@@ -104,7 +118,7 @@ def _anthropic(steps):
     yield {"type": "message_stop"}
 
 
-def _openai(steps):
+def _openai(steps, body):
     response = {"id": f"resp_{next(_ids)}"}
     yield {"type": "response.created", "response": response}
     for step in steps:
@@ -115,12 +129,48 @@ def _openai(steps):
             content = [{"type": "output_text", "text": step}]
             item = {"type": "message", "id": f"msg_{next(_ids)}", "role": "assistant", "content": content}
         yield {"type": "response.output_item.done", "item": item}
-    usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
+    usage = {"input_tokens": TOKENS_IN, "output_tokens": TOKENS_OUT, "total_tokens": TOKENS_IN + TOKENS_OUT}
     yield {"type": "response.completed", "response": response | {"usage": usage}}
 
 
+def _chat_completions(steps, body):
+    chunk = {"id": f"chat_{next(_ids)}", "object": "chat.completion.chunk", "created": 0, "model": body["model"]}
+    for index, step in enumerate(steps):
+        delta = {"content": step}
+        if isinstance(step, Use):
+            function = {"name": step.tool, "arguments": json.dumps(step.input)}
+            delta = {
+                "tool_calls": [{"index": index, "id": f"call_{next(_ids)}", "type": "function", "function": function}]
+            }
+        yield chunk | {"choices": [{"index": 0, "delta": {"role": "assistant", **delta}}]}
+    ending = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if isinstance(steps[-1], Use) else "stop"}
+    usage = {"prompt_tokens": TOKENS_IN, "completion_tokens": TOKENS_OUT, "total_tokens": TOKENS_IN + TOKENS_OUT}
+    yield chunk | {"choices": [ending], "usage": usage}
+
+
+def _gemini(steps, body):
+    parts = [
+        {"functionCall": {"name": step.tool, "args": step.input}} if isinstance(step, Use) else {"text": step}
+        for step in steps
+    ]
+    usage = {"promptTokenCount": TOKENS_IN, "candidatesTokenCount": TOKENS_OUT}
+    yield {
+        "candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}],
+        "usageMetadata": usage,
+    }
+
+
+_DIALECTS = {
+    "/messages": _anthropic,
+    "/responses": _openai,
+    "/chat/completions": _chat_completions,
+    ":streamGenerateContent": _gemini,
+}
+
+
 def _blocks(message):
-    return message["content"] if isinstance(message.get("content"), list) else [message]
+    blocks = message.get("content") or message.get("parts")
+    return blocks if isinstance(blocks, list) and message.get("role") != "tool" else [message]
 
 
 def _texts(value):
@@ -130,4 +180,9 @@ def _texts(value):
         for each in value:
             yield from _texts(each)
     elif isinstance(value, dict):
-        yield from _texts([value.get(name) for name in ("text", "content", "output")])
+        yield from _texts(
+            [
+                value.get(name)
+                for name in ("text", "content", "output", "parts", "functionResponse", "response", "error")
+            ]
+        )
