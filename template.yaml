@@ -1217,6 +1217,38 @@ Resources:
       Events:
         Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/work/{round_id}/progress"}}
 
+  TakeInput:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.work.take_input.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/work/{round_id}/take"}}
+
+  WithdrawInput:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.work.withdraw_input.handler
+      Role: !GetAtt CommandRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/posts/{post_id}/withdraw"}}
+
+  ReportConversations:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.conversations.report_conversations.handler
+      Role: !GetAtt ProgressRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/conversations"}}
+
+  OpenConversation:
+    Type: AWS::Serverless::Function
+    Properties:
+      Handler: commands.conversations.open_conversation.handler
+      Role: !GetAtt ProgressRole.Arn
+      Events:
+        Http: {Type: HttpApi, Properties: {ApiId: !Ref Api, Method: POST, Path: "/api/conversations/{conversation_id}/open"}}
+
   LandChanges:
     Type: AWS::Serverless::Function
     Properties:

@@ -14,7 +14,19 @@ from threadbox.common.errors import Refusal, no_such_address
 from web import machine_login, openapi, sign_in, static_files
 from web.compression import compressed
 from web.oauth import consent, endpoints
-from web.pages import attachment, changes, composer, inspection, panes, post, review, settings, thread
+from web.pages import (
+    agents,
+    attachment,
+    changes,
+    composer,
+    conversation,
+    inspection,
+    panes,
+    post,
+    review,
+    settings,
+    thread,
+)
 from web.pages.visit import Visit
 from web.rendering import html, redirect
 from web.review import diagrams
@@ -45,14 +57,19 @@ PAGES: dict[str, Callable[..., Response]] = {
     "GET /app/post/{post_id}/alone": post.alone,
     "GET /app/post/{post_id}/history": post.history,
     "GET /app/files/{file_id}": post.file,
+    "GET /app/agents": agents.page,
     "GET /app/settings": settings.page,
     "GET /app/inspections/{inspection_id}": inspection.topics,
     "GET /app/inspections/{inspection_id}/threads/{thread_id}": inspection.posts,
     "GET /app/fragments/list": panes.list_fragment,
     "GET /app/fragments/composer": composer.fragment,
+    "GET /app/fragments/composer/options": composer.options,
+    "GET /app/fragments/agents": agents.fragment,
     "GET /app/fragments/threads/{thread_id}": thread.fragment,
     "GET /app/fragments/threads/{thread_id}/details": thread.details,
     "GET /app/fragments/threads/{thread_id}/work": thread.work,
+    "GET /app/fragments/threads/{thread_id}/options": conversation.options,
+    "GET /app/fragments/threads/{thread_id}/rounds/{number}": conversation.steps,
     "GET /app/fragments/threads/{thread_id}/changes": changes.fragment,
     "GET /app/fragments/threads/{thread_id}/changes/state": changes.state,
     "GET /app/fragments/files/{file_id}": attachment.fragment,

@@ -36,6 +36,16 @@ def _marked(snippet: str, query: str) -> Markup:
     )
 
 
+def _rounded(number: int) -> str:
+    size, mark = (10**6, "M") if number >= 999_500 else (1_000, "k") if number >= 1_000 else (1, "")
+    return f"{number / size:.3g}{mark}" if number < 999 * size else f"{round(number / size):,}{mark}"
+
+
+def _duration(seconds: int) -> str:
+    hours, minutes = divmod(seconds // 60, 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min" if minutes else f"{seconds} s"
+
+
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -60,6 +70,8 @@ _templates.filters |= {
     "preview": text.preview,
     "marked": _marked,
     "zip": zip,
+    "rounded": _rounded,
+    "duration": _duration,
     "place": lambda comment: comment_text.place_of(dict(comment)),
     "hue": lambda name: zlib.crc32(name.encode()) % HUES,
     # Tells a script whether a part of the page has changed.

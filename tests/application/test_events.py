@@ -13,6 +13,7 @@ from tests.fakes.push_service import Subscriber
 from tests.support.actor import Actor
 from tests.support.box import TEMPLATE, Box
 from tests.support.changes import with_changes
+from tests.support.conversations import in_a_terminal
 from tests.support.machines import begin_login
 from tests.support.oauth import connected_app_id
 from tests.support.times import later
@@ -50,7 +51,7 @@ def make_things(person, agent):
     )
     person.set_member(group_id=group_id, person_id=other_id)
     changed = with_changes(person, agent, can_undo=True, can_redo=True)
-    person.create_topic(body="A task", assignee=agent.id)
+    task = person.assign(agent)
     secrets = dict.fromkeys(["app_secret", "verify_token", "access_token"], "secret")
     person.set_channel(
         channel="whatsapp", settings={"phone_number_id": "1", "api_url": "http://127.0.0.1:9", **secrets}
@@ -69,6 +70,8 @@ def make_things(person, agent):
         "ORPHANED_GROUP_ID": person.orphaned_group(),
         "MACHINE_CODE": begin_login(person.place),
         "ROUND_ID": agent.claim_work()["round"]["round_id"],
+        "STEERING_POST_ID": person.reply(task, steer=True)["post_id"],
+        "CONVERSATION_ID": in_a_terminal(person, agent)["conversation_id"],
         "CONTEXT_ID": person.put_context(title="A page")["context"]["context_id"],
         "PERSON_ID": person.id,
         "PERSON_TOKEN": person.token,

@@ -150,7 +150,7 @@ def test_the_composer_offers_a_workers_branches(open_app, person, agent):
     page.get_by_role("textbox", name="Message").fill("Paint it")
     expect(page.get_by_label("Start from the branch")).to_be_hidden()
 
-    tap(page, button(page.get_by_label("Workers online"), "shop"))
+    tap(page, button(page.get_by_label("Projects with a worker online"), "shop"))
     page.get_by_label("Start from the branch").select_option(label="next")
     tap(page, button(page.locator("#composer"), "Send"))
 

@@ -1,4 +1,4 @@
-"""A laptop with the real Claude Code and Codex on it, both talking to a scripted model."""
+"""A laptop with the real agent clients on it, all talking to a scripted model."""
 
 import json
 import os
@@ -28,6 +28,9 @@ class Desk(Laptop):
             "ANTHROPIC_API_KEY": "dummy",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "STAND_IN_KEY": "dummy",
+            "GEMINI_API_KEY": "dummy",
+            "GOOGLE_GEMINI_BASE_URL": model.url,
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
         }
 
     def set_up_claude(self):
@@ -51,6 +54,19 @@ class Desk(Laptop):
                 'env_key = "STAND_IN_KEY"\nwire_api = "responses"\n'
                 f'[projects."{self.repository}"]\ntrust_level = "trusted"\n{bracket}{tables}',
             )
+
+    def work_with_gemini(self, *flags):
+        self.write(".gemini/settings.json", {"security": {"auth": {"selectedType": "gemini-api-key"}}})
+        self.write(".gemini/trustedFolders.json", {str(self.repository): "TRUST_FOLDER"})
+        return self.work("--with", "gemini", *flags, "--", "-m", "gemini-2.5-pro")
+
+    def work_with_opencode(self, *flags):
+        options = {"baseURL": f"{self.model.url}/v1", "apiKey": "dummy"}
+        models = {"one": {"limit": {"context": 100_000, "output": 1_000}}, "two": {}}
+        provider = {"npm": "@ai-sdk/openai-compatible", "options": options, "models": models}
+        settings = {"model": "stand-in/one", "permission": {"bash": "ask"}, "provider": {"stand-in": provider}}
+        self.write(".config/opencode/opencode.json", settings)
+        return self.work("--with", "opencode", *flags)
 
     def claude(self, script=None, *flags, mode="manual", **variables):
         self.set_up_claude()

@@ -34,7 +34,7 @@ def test_the_whole_loop_on_a_phone(desk, model, client, open_app):
 
     tap(page, button(page, "New thread"))
     page.get_by_role("textbox", name="Message").fill("/plan Offer free shipping")
-    tap(page, button(page.get_by_label("Workers online"), "shop"))
+    tap(page, button(page.get_by_label("Projects with a worker online"), "shop"))
     tap(page, button(page.locator("#composer"), "Send"))
 
     waiting = page.locator(".approval.open")

@@ -40,7 +40,7 @@ def test_a_day_ends_with_a_merge_and_a_pull_request(desk, model, client, open_ap
     def ask(words):
         tap(page, button(page, "New thread"))
         page.get_by_role("textbox", name="Message").fill(words)
-        tap(page, button(page.get_by_label("Workers online"), "shop"))
+        tap(page, button(page.get_by_label("Projects with a worker online"), "shop"))
         tap(page, button(page.locator("#composer"), "Send"))
 
     def allow(words):

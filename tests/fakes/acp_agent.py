@@ -16,12 +16,14 @@ KINDS = ["allow_once", "allow_always", "reject_once"]
 FORM = {
     "type": "object",
     "properties": {"colour": {"type": "string", "enum": ["Red", "Green"]}, "coats": {"type": "integer"}},
+    "required": ["colour", "coats"],
 }
+COMMAND = {"name": "ship", "description": "Ship it"}
 
 
 class Agent:
     def on_connect(self, client):
-        self.client, self.cancelled, self.mode = client, asyncio.Event(), "default"
+        self.client, self.cancelled, self.mode = client, asyncio.Event(), "yolo" if "--yolo" in sys.argv else "default"
 
     async def initialize(self, protocol_version, **_):
         can = {"loadSession": "--forgetful" not in sys.argv, "promptCapabilities": {"image": True}}
@@ -30,17 +32,17 @@ class Agent:
     async def new_session(self, cwd, **_):
         if "--logged-out" in sys.argv:
             raise acp.RequestError.auth_required()
-        SESSIONS.mkdir(exist_ok=True)
-        (SESSIONS / (session_id := uuid.uuid4().hex)).touch()
-        modes = {
-            "currentModeId": "default",
-            "availableModes": [{"id": each, "name": each} for each in ("default", "plan")],
-        }
-        return schema.NewSessionResponse.model_validate({"sessionId": session_id, "modes": modes})
+        return schema.NewSessionResponse.model_validate({"sessionId": (id := uuid.uuid4().hex), **await self.offer(id)})
 
     async def load_session(self, cwd, session_id, **_):
         await self.say(session_id, "A replayed answer.")
-        return schema.LoadSessionResponse()
+        return schema.LoadSessionResponse.model_validate(await self.offer(session_id))
+
+    async def offer(self, session_id):
+        commands = {"sessionUpdate": "available_commands_update", "availableCommands": [COMMAND]}
+        await self.client.session_update(session_id, schema.AvailableCommandsUpdate.model_validate(commands))
+        modes = [{"id": each, "name": each} for each in ("default", "acceptEdits", "plan", "yolo")]
+        return {"modes": {"currentModeId": self.mode, "availableModes": modes}}
 
     async def set_session_mode(self, session_id, mode_id, **_):
         self.mode = mode_id
@@ -72,6 +74,7 @@ class Agent:
         return getattr(given.outcome, "option_id", "cancelled")
 
     async def prompt(self, session_id, prompt, **_):
+        SESSIONS.mkdir(exist_ok=True)
         with (SESSIONS / session_id).open("a") as heard:
             print(json.dumps({"cwd": str(Path.cwd()), "blocks": [each.model_dump() for each in prompt]}), file=heard)
         command = {"title": "Run the tests", "kind": "execute", "rawInput": {"command": "npm test"}}
@@ -99,9 +102,17 @@ class Agent:
                 return schema.PromptResponse(stop_reason="cancelled")
             case "above":
                 said = str(Path("../above").write_text("By the agent\n"))
-            case "form":
+            case "mode":
+                said = self.mode
+            case "print":
+                printed = {"type": "content", "content": {"type": "text", "text": (Path.home() / "output").read_text()}}
+                call = {"sessionUpdate": "tool_call", "toolCallId": "1", "status": "completed", "content": [printed]}
+                await self.client.session_update(session_id, schema.ToolCallStart.model_validate(call | command))
+                said = "printed"
+            case "form" | "loose-form" | "open-form" as which:
+                required = {"form": FORM["required"], "loose-form": ["colour"], "open-form": []}[which]
                 form = schema.ElicitationFormSessionMode.model_validate(
-                    {"sessionId": session_id, "requestedSchema": FORM}
+                    {"sessionId": session_id, "requestedSchema": FORM | {"required": required}}
                 )
                 said = json.dumps((await self.client.create_elicitation("How?", form)).content)
             case "write":

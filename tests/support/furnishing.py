@@ -5,6 +5,7 @@ import json
 import re
 
 from tests.fakes.push_service import Subscriber
+from tests.support import conversations
 from tests.support.actor import DOCUMENT, OPERATIONS, Refused
 from tests.support.changes import report
 from tests.support.oauth import connected_app_id
@@ -23,6 +24,9 @@ def furnish(person, agent, group_id, word):
     file_id = agent.create_upload(name=f"{word}.txt", text=word)["file_id"]
     task = person.assign(agent, word, tags=[word], **place)
     round = agent.claim()
+    conversations.announce(agent, "menu", {"commands": [{"name": PRIVATE}]}, online_seconds=0)
+    conversations.report(agent, round, conversations.command(1, word, output=word), usage={"input_tokens": 7})
+    conversation = conversations.in_a_terminal(person, agent, title=PRIVATE, id=PRIVATE, project=PRIVATE)
     report(agent, task, word, revision="Hi", files=[{"path": word}], notes=[word])
     errand_id = person.run_checks(thread_id=task["thread_id"])["errand"]["errand_id"]
     sent = agent.ask(
@@ -56,6 +60,7 @@ def furnish(person, agent, group_id, word):
         "closures": [{"thread_id": closed["thread_id"], **closed["receipt"]}],
         "round_id": round["round_id"],
         "errand_id": errand_id,
+        "conversation_id": conversation["conversation_id"],
         "context_id": context_id,
         "file_id": file_id,
         "attachment_ids": [file_id],
@@ -139,7 +144,9 @@ def every_answer(actors, furnished):
     for (name, (method, _, operation)), (number, actor), real in itertools.product(
         OPERATIONS.items(), enumerate(actors), furnished
     ):
-        if method == "GET" and not re.search("token|apps|worktrees|export|import|channels", name):
+        if method == "GET" and not re.search(
+            "token|apps|worktrees|conversations|machines|export|import|channels", name
+        ):
             for arguments in calls(operation, real):
                 answers[name, number, json.dumps(arguments)] = steady(attempt(actor, name, arguments))
     return answers

@@ -7,6 +7,7 @@ from threadbox.api.operation import command
 from threadbox.common import text
 from threadbox.common.errors import invalid
 from threadbox.threads.load import open_context
+from threadbox.threads.options import choosing
 from threadbox.threads.posts.append import append_post, opening_of
 from threadbox.threads.posts.post_arguments import PostArguments
 from threadbox.threads.posts.post_views import PostView, post_view
@@ -30,6 +31,7 @@ class CreateTopic(PostArguments):
     base_branch: Name | None = Field(
         default=None, description="The branch that a worker starts its worktree from.", json_schema_extra=NOT_FOR_MODELS
     )
+    agent_options: choosing.Chosen = None
 
 
 class TopicCreated(PostResult):
@@ -59,6 +61,8 @@ def create_topic(call: Call, args: CreateTopic) -> TopicCreated:
     head.description, head.category, head.tags = args.description, args.category, args.tags
     head.context_id, head.base_branch = args.context_id, args.base_branch
     post = append_post(call, head, content) if content else None
+    if args.agent_options:
+        choosing.choose(call, head, args.agent_options)
     return TopicCreated(
         cursor=str(Cursor(head.thread_id, head.end)),
         thread=thread_view(call, head),

@@ -11,6 +11,7 @@ from threadbox.common.errors import Refusal
 from threadbox.model.activity import TagChange
 from threadbox.threads import log
 from threadbox.threads.load import open_thread
+from threadbox.threads.options import choosing
 from threadbox.threads.posts.append import require_postable
 from threadbox.threads.thread_results import ThreadResult
 from threadbox.threads.thread_views import thread_view
@@ -25,7 +26,8 @@ class UpdateThread(UpdateArguments):
     category: Name | None = None
     tags: Tags | None = Field(default=None, description="Replaces them all.")
     assignee: Id | None = Field(default=None, description="An agent's id. It takes over unfinished input.")
-    clear: Annotated[list[Literal["description", "category", "tags", "assignee"]], ONE_OR_LIST] = []
+    agent_options: choosing.Chosen = None
+    clear: Annotated[list[Literal["description", "category", "tags", "assignee", "agent_options"]], ONE_OR_LIST] = []
 
 
 @command("/api/threads/{thread_id}", tool="full", destructive=True)
@@ -44,6 +46,10 @@ def update_thread(call: Call, args: UpdateThread) -> ThreadResult:
         assignment.unassign(call, head)
     elif args.assignee:
         assignment.assign(call, head, args.assignee)
+    if args.empties("agent_options"):
+        choosing.clear(call, head)
+    elif args.agent_options:
+        choosing.choose(call, head, args.agent_options)
     if head != before:
         head.version += 1
         call.tx.put(head)

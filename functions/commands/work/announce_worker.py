@@ -3,16 +3,17 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.api.arguments import ONE_OR_LIST, CommandArguments, Id, Name
+from threadbox.api.arguments import LIST, ONE_OR_LIST, CommandArguments, Id, Name
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.common import ids, limits
+from threadbox.common import ids, limits, sizes
 from threadbox.sockets import nudges
 from threadbox.threads import project_rules
 from threadbox.threads.load import find_thread
-from threadbox.threads.work.worker_records import Worker
+from threadbox.threads.options.option_records import Menu, ProjectMenu
+from threadbox.threads.work.worker_records import UsageLimit, Worker
 
 
 class AnnounceWorker(CommandArguments):
@@ -28,6 +29,11 @@ class AnnounceWorker(CommandArguments):
     branches: Annotated[
         dict[Name, Annotated[list[Name], Field(max_length=limits.BRANCHES)]], Field(max_length=limits.WORKER_FOLDERS)
     ] = Field(default={}, description="By project: those that a worktree can start from, the usual one first.")
+    client: Id | None = Field(default=None, description="As in report_conversations, if it can go on with those.")
+    usage_limits: Annotated[list[UsageLimit], Field(max_length=limits.QUESTIONS), LIST] = []
+    menus: Annotated[dict[Name, Menu], Field(max_length=1)] = Field(
+        default={}, description="What its client offers in one project. It is kept, so send it only when it changes."
+    )
 
 
 class WorkerAnnounced(Result):
@@ -37,6 +43,8 @@ class WorkerAnnounced(Result):
 def _tell_tabs(call: Call, args: AnnounceWorker, result: WorkerAnnounced) -> None:
     for head in filter(None, (find_thread(call, thread_id) for thread_id in args.held_up)):
         nudges.nudge_people(head)
+    if args.menus or not args.online_seconds:
+        nudges.nudge_own(call.caller.person.person_id)
 
 
 @command("/api/workers", who="agents", keeps_receipt=False, during_moves=True, afterwards=_tell_tabs)
@@ -51,8 +59,14 @@ def announce_worker(call: Call, args: AnnounceWorker) -> WorkerAnnounced:
         online_until=call.now + timedelta(seconds=args.online_seconds),
         held_up=args.held_up,
         branches={project_rules.named(call.caller, name).id: each for name, each in args.branches.items()},
+        client=args.client or "",
+        limits=args.usage_limits,
     )
     call.tx.overwrite(worker)
+    for name, menu in args.menus.items():
+        sizes.require_fits([menu], limits.MENU_BYTES, "menus", "List fewer commands.")
+        project_id = project_rules.named(call.caller, name).id
+        call.tx.overwrite(ProjectMenu(agent_id=call.caller.id, project_id=project_id, menu=menu))
     return WorkerAnnounced(project_ids=[project.id for project in worker.projects])
 
 

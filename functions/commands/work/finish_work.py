@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from threadbox.api.arguments import Id
+from threadbox.api.arguments import NOT_FOR_MODELS, Id, Time
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
@@ -22,6 +22,11 @@ class FinishWork(PostArguments):
         default=None, description="The result in brief. Default: the start of body."
     )
     failed: bool = False
+    resets_at: Time | None = Field(
+        default=None,
+        description="It failed at a usage limit, which lasts until then.",
+        json_schema_extra=NOT_FOR_MODELS,
+    )
 
 
 class WorkFinished(PostResult):
@@ -42,6 +47,7 @@ def finish_work(call: Call, args: FinishWork) -> WorkFinished:
         content,
         summary or text.cut(opening_of(call, content).strip(), limits.DEFAULT_SUMMARY),
         failed=args.failed,
+        resets_at=args.resets_at,
     )
     return WorkFinished(
         thread=thread_view(call, head), post=post_view(call, post), notification=notification_of(call, head, post)

@@ -16,6 +16,9 @@ class RetryWork(CommandArguments):
     interrupt: bool = Field(
         default=False, description="If the running round's input has been edited, end the round and queue that again."
     )
+    at_reset: bool = Field(
+        default=False, description="If it failed at a usage limit, wait until that resets. cancel_work calls this off."
+    )
 
 
 @command("/api/threads/{thread_id}/retry")
@@ -23,7 +26,7 @@ def retry_work(call: Call, args: RetryWork) -> ThreadResult:
     """Queue the input of a thread's last round again, if that round failed or was cancelled."""
     head = open_thread(call, args.thread_id)
     require_postable(call, head)
-    rounds.retry(call, head, interrupt=args.interrupt)
+    rounds.retry(call, head, interrupt=args.interrupt, at_reset=args.at_reset)
     return ThreadResult(thread=thread_view(call, head))
 
 

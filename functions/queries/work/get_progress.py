@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from pydantic import Field
 
 from threadbox.access import permissions
@@ -26,6 +28,8 @@ class ProgressView(Value):
     input_edited: bool = Field(default=False, description="The running round's input was edited after it was claimed.")
     open_with: str = Field(description="The command that opens your agent's conversation in a terminal.")
     machine: str
+    resets_at: datetime | None = Field(default=None, description="The end of the usage limit that stopped its round.")
+    continues: bool = Field(default=False, description="That round is tried again at resets_at.")
 
 
 @query("/api/threads/{thread_id}/progress")
@@ -50,8 +54,10 @@ def get_progress(call: Call, args: GetProgress) -> ProgressView:
         no_worker=has_no_worker(call.tx, head),
         cut_off=head.work.cut_off_at is not None,
         behind=len(others),
-        behind_waiting=sum(any(stake.asking_posts for stake in each.people.values()) for each in others),
+        behind_waiting=sum(each.is_asking for each in others),
         input_edited=head.work.round is not None and head.work.round.input_edited,
         open_with=own.open_with,
         machine=own.machine,
+        resets_at=head.work.resets_at,
+        continues=head.work.continues,
     )

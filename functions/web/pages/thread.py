@@ -16,9 +16,11 @@ from queries.threads.list_topics import list_topics
 from queries.work.get_progress import get_progress
 from threadbox.access import permissions
 from threadbox.api.http import Response
+from threadbox.common import limits
 from threadbox.threads.posts.post_views import PostView
 from threadbox.threads.questions import action_layout, approval_rules
 from threadbox.threads.thread_views import ThreadView
+from web.pages import conversation
 from web.pages.review import load_input
 from web.pages.visit import Visit
 
@@ -58,25 +60,38 @@ def _revised_plans(visit: Visit, posts: list[PostView]) -> dict[str, tuple[str, 
 def _work(visit: Visit, thread: ThreadView) -> dict[str, Any]:
     progress = visit.ask(get_progress, thread_id=thread.thread_id) if thread.assignee else None
     changes = visit.ask(get_changes, thread_id=thread.thread_id).changes
-    return {"progress": progress, "changes": changes, "may_write": may_write(visit, thread)}
+    return {
+        "progress": progress,
+        "changes": changes,
+        "may_write": may_write(visit, thread),
+        **conversation.values(visit, thread),
+    }
 
 
 def work(visit: Visit, thread_id: str) -> Response:
     discussion = visit.ask(get_discussion, thread_id=thread_id)
-    return visit.render("thread/work.html", **dict(discussion), **_work(visit, discussion.thread))
+    return visit.render("thread/live.html", **dict(discussion), **_work(visit, discussion.thread))
 
 
 def values(visit: Visit, thread_id: str, around: str | None = None) -> dict[str, Any]:
-    order = visit.one_of("posts", "newest", "oldest")
     # Before the posts, so that the count of posts is never ahead of a page that reaches the latest.
     discussion = visit.ask(get_discussion, thread_id=thread_id)
-    page = {"thread_id": thread_id, "order": order, "limit": POSTS_PER_PAGE, "around": around}
-    posts = visit.ask(list_posts, "from", "through", "limit", **page)
+    work = _work(visit, discussion.thread)
+    usual_order, other_order = ("oldest", "newest") if work["is_conversation"] else ("newest", "oldest")
+    order = visit.one_of("posts", usual_order, other_order)
+    # A conversation opens at its latest end, and most of its posts may be folded.
+    starts_at_the_end = work["is_conversation"] and not visit.text("from")
+    page = {"order": "newest", "limit": limits.PAGE} if starts_at_the_end else {"order": order, "limit": POSTS_PER_PAGE}
+    listed = visit.ask(list_posts, "from", "through", "limit", thread_id=thread_id, around=around, **page).items
+    posts = sorted(listed, key=lambda post: post.seq, reverse=order == "newest")
     return {
         **dict(discussion),
-        **_work(visit, discussion.thread),
+        **work,
         "posts": posts,
-        "revised_plans": _revised_plans(visit, posts.items),
+        "shown_rounds": conversation.rounds_among(work["rounds"], posts),
+        "folded": conversation.folded(work["rounds"], posts),
+        "revised_plans": _revised_plans(visit, posts),
+        "usual_order": usual_order,
         "posts_order": order,
         "unseen": visit.ask(get_unseen, thread_id=thread_id),
         "subthreads": visit.every(list_subthreads, thread_id=thread_id),

@@ -2,6 +2,7 @@
 
 import "./settings/access.js";
 import "./settings/accounts.js";
+import "./agents.js";
 import "./alerts.js";
 import "./questions/approvals.js";
 import "./inbox/badge.js";

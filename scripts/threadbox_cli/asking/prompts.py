@@ -101,7 +101,10 @@ def denial(answer: api.Answer) -> str:
 
 def only_in_the_terminal(why: str) -> api.QuestionArguments:
     """In place of a prompt that cannot be shown, so that the person still learns that the agent is stopped."""
-    prompt = f"The agent has stopped on something that you can answer only in its terminal. {why}"
+    return only_to_deny(f"The agent has stopped on something that you can answer only in its terminal. {why}")
+
+
+def only_to_deny(prompt: str) -> api.QuestionArguments:
     return {"key": "terminal", "prompt": _prompt(prompt), "options": [DENY], "stopped": True}
 
 

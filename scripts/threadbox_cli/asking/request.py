@@ -41,8 +41,15 @@ class Request:
     """With a round, it is open for as long as that round can go on. Without, for as long as its lease is renewed."""
 
     def __init__(
-        self, agent: AsyncClient, questions: list[api.QuestionArguments], post: Post, round_id: str | None = None
+        self,
+        agent: AsyncClient,
+        questions: list[api.QuestionArguments],
+        post: Post,
+        round_id: str | None = None,
+        optional: frozenset[str] = frozenset(),
     ) -> None:
+        """`optional` are the keys of questions that are withdrawn once the others, and at least one, have ended."""
+        self._optional = optional
         self._agent, self._unsettled, self._post, self._round_id = agent, questions, post, round_id
         self._request_id: str | None = None
         self._post_id: str | None = None
@@ -106,6 +113,10 @@ class Request:
                 asked = await self._look()
                 states: dict[str, str] = {each["key"]: each["state"] for each in asked["questions"]}
                 if "open" not in states.values():
+                    return states
+                still_open = {key for key, state in states.items() if state == "open"}
+                if still_open <= self._optional and len(still_open) < len(states):
+                    await self.withdraw("It was optional, and the agent has gone on.", RETRY_SECONDS)
                     return states
                 closed_at = (closed_at or time.monotonic()) if asked["closed"] else None
                 if closed_at and time.monotonic() - closed_at > UNDO_SECONDS:

@@ -22,9 +22,11 @@ CLIENTS = {
     "claude": "CLAUDECODE",
     "codex": "CODEX_THREAD_ID",
     "cursor": "CURSOR_AGENT",
+    "gemini": "",
+    "opencode": "",
     ANY_AGENT: "",
 }
-"""Each with a variable that it sets for the commands that it runs."""
+"""One that can be connected has a variable that it sets for the commands that it runs."""
 Hook = Callable[[str, Connection, Json], int]
 """Runs a job for one of the client's events, and returns the exit code."""
 

@@ -21,6 +21,7 @@ from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER, Client, persistently
 from threadbox_cli.worker import claim_loop
 from threadbox_cli.worker.folders import named
+from threadbox_cli.worker.menus import LEAVE
 from threadbox_cli.worker.options import Options
 
 DEFAULT_JOBS = 3
@@ -40,6 +41,7 @@ _OWN_PROGRAMS = [each for each in registry.having("driver") if each != registry.
 )
 @click.option("--jobs", type=click.IntRange(1, 32), help=f"How many threads work at once. Default: {DEFAULT_JOBS}.")
 @click.option("--worktree", is_flag=True, help="Give each thread a git worktree and a branch of its own.")
+@click.option(LEAVE, "allows_unasked", is_flag=True, help="Also offer the modes in which the agent asks for nothing.")
 @click.option("--as", "name", metavar="NAME", help="The agent to work as, made if need be. Default: one of its own.")
 @click.option(
     "--lease-seconds",
@@ -63,7 +65,7 @@ def work(name: str | None, data: Path | None, **given: Any) -> None:
 
     \b
       threadbox work --with claude --dir ~/shop --dir ~/blog --worktree
-      threadbox work --acp -- gemini --acp
+      threadbox work --acp -- qwen --acp
       threadbox work -- llm
     """
     options = checked(data=data, **given)
@@ -83,6 +85,7 @@ def checked(
     folders: tuple[Path, ...],
     jobs: int | None,
     worktree: bool,
+    allows_unasked: bool,
     lease_seconds: int,
     data: Path | None,
 ) -> Options:
@@ -94,8 +97,8 @@ def checked(
     is_missing = shutil.which(program := [*(driver.program if driver else []), *command][0]) is None
     pasted = partial(command_line, data=data)
     if driver is None:
-        if folders or jobs or worktree:
-            raise click.UsageError("--dir, --jobs and --worktree need --with or --acp.")
+        if folders or jobs or worktree or allows_unasked:
+            raise click.UsageError(f"--dir, --jobs, --worktree and {LEAVE} need --with or --acp.")
         if is_missing:
             raise click.ClickException(f"{program} is not a program on PATH.")
         return Options(None, command, {}, 1, False, lease_seconds, data_folder(data), pasted)
@@ -104,7 +107,17 @@ def checked(
     # Rounds run in other folders, where a relative path would name something else.
     command = (str(Path(command[0]).absolute()), *command[1:]) if acp and "/" in command[0] else command
     served = named(folders or (Path.cwd(),), worktrees=worktree)
-    return Options(driver, command, served, jobs or DEFAULT_JOBS, worktree, lease_seconds, data_folder(data), pasted)
+    return Options(
+        driver,
+        command,
+        served,
+        jobs or DEFAULT_JOBS,
+        worktree,
+        lease_seconds,
+        data_folder(data),
+        pasted,
+        allows_unasked,
+    )
 
 
 def sign_on(options: Options, name: str | None, data: Path | None) -> tuple[Client, api.ProfileView]:

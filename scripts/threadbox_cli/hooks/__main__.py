@@ -1,6 +1,6 @@
 """python -m threadbox_cli.hooks JOB FOLDER, where FOLDER holds a client's connection to Threadbox.
 
-A job is the outbox, a reminder, or one of a client's own, which start with that client's name.
+A job is the outbox, the reporter, a reminder, or one of a client's own, which start with that client's name.
 """
 
 import json
@@ -20,6 +20,13 @@ def main(job: str, folder: str) -> int:
         from threadbox_cli.terminal.outbox import send_all
 
         anyio.run(send_all, connection)
+        return 0
+    if job == "reporter":
+        import anyio
+
+        from threadbox_cli.hooks.reporter import report
+
+        anyio.run(report, connection.folder)
         return 0
     client = job.partition("-")[0]
     if job != "reminder" and client not in registry.having("hooks"):

@@ -13,6 +13,7 @@ class Action(TypedDict):
     tool: str
     input: dict[str, Any] | None
     cwd: str | None
+    in_worktree: bool
     editable: bool
     line: int | None
     parts: int
@@ -24,6 +25,7 @@ class ActionArguments(TypedDict):
     tool: str
     input: dict[str, Any]
     cwd: NotRequired[str | None]
+    in_worktree: NotRequired[bool]
     editable: NotRequired[bool]
     line: NotRequired[int | None]
 
@@ -33,6 +35,18 @@ class AgentCreated(TypedDict):
     note: str | None
     agent: AgentView
     token: str | None
+
+
+class AgentOptions(TypedDict):
+    model: str | None
+    effort: str | None
+    mode: str | None
+
+
+class AgentOptionsArguments(TypedDict):
+    model: NotRequired[str | None]
+    effort: NotRequired[str | None]
+    mode: NotRequired[str | None]
 
 
 class AgentUpdated(TypedDict):
@@ -164,6 +178,20 @@ class ContextView(TypedDict):
     link: str | None
     project: Project
     group_id: str | None
+
+
+class ConversationArguments(TypedDict):
+    id: str
+    client: NotRequired[str | None]
+    state: Literal["running", "stopped", "idle", "ended"]
+    seconds: NotRequired[int]
+    title: NotRequired[str]
+    project: NotRequired[str | None]
+
+
+class ConversationsReported(TypedDict):
+    replayed: bool
+    wanted: list[str]
 
 
 class Counts(TypedDict):
@@ -307,6 +335,11 @@ class InboxSection(TypedDict):
     count: int
 
 
+class InputTaken(TypedDict):
+    replayed: bool
+    taken: bool
+
+
 class ItemKey(TypedDict):
     pk: str
     sk: str
@@ -339,6 +372,32 @@ class Markdown(TypedDict):
 class MentionArguments(TypedDict):
     id: str
     kind: NotRequired[Literal["human", "agent"] | None]
+
+
+class Menu(TypedDict):
+    models: NotRequired[Sequence[MenuModel]]
+    modes: NotRequired[Sequence[MenuMode]]
+    commands: NotRequired[Sequence[MenuCommand]]
+    usual: NotRequired[OptionsInUse]
+    can_steer: NotRequired[bool]
+
+
+class MenuCommand(TypedDict):
+    name: str
+    detail: NotRequired[str]
+
+
+class MenuMode(TypedDict):
+    value: str
+    label: str
+    detail: NotRequired[str]
+    asks: NotRequired[bool]
+
+
+class MenuModel(TypedDict):
+    value: str
+    label: str
+    efforts: NotRequired[Sequence[str]]
 
 
 class MessageSent(TypedDict):
@@ -393,6 +452,12 @@ class Option(TypedDict):
 class OptionArguments(TypedDict):
     label: str
     detail: NotRequired[str | None]
+
+
+class OptionsInUse(TypedDict):
+    model: NotRequired[str | None]
+    effort: NotRequired[str | None]
+    mode: NotRequired[str | None]
 
 
 class OutcomeView(TypedDict):
@@ -478,6 +543,8 @@ class PostView(TypedDict):
     seen: bool | None
     edited_at: str | None
     edited_after_claim: bool | None
+    steer: bool
+    input_state: Literal["waiting", "steering", "joined", "interrupted", "withdrawn"] | None
     via: Source | None
     forwarded: bool
     withheld: bool
@@ -603,6 +670,25 @@ class QuietHoursArguments(TypedDict):
 
 class Result(TypedDict):
     replayed: bool
+
+
+class RoundNow(TypedDict):
+    is_running: bool
+    agent_options: AgentOptions
+    mode_version: int
+    steering: list[str]
+    began_as: str | None
+
+
+class RoundStep(TypedDict):
+    number: int
+    kind: Literal["words", "command", "edit", "read", "tool", "input"]
+    title: str
+    status: NotRequired[Literal["running", "done", "failed", "denied", "stopped"]]
+    output: NotRequired[str]
+    exit_code: NotRequired[int | None]
+    approval: NotRequired[str | None]
+    allowed: NotRequired[bool]
 
 
 class RoundView(TypedDict):
@@ -731,8 +817,10 @@ class ThreadView(TypedDict):
     assignee: Participant | None
     status: Literal["idle", "queued", "running", "cancelled", "closed"]
     round_id: str | None
+    waits_for_person: bool
     can_retry: bool
     base_branch: str | None
+    agent_options: AgentOptions | None
     active_child: bool
     has_delegated: bool
     activity_id: str
@@ -784,6 +872,20 @@ class UploadCreated(TypedDict):
     size: int
     upload_url: str | None
     upload_headers: dict[str, str] | None
+
+
+class Usage(TypedDict):
+    input_tokens: NotRequired[int | None]
+    output_tokens: NotRequired[int | None]
+    cost_usd: NotRequired[float | None]
+    context_tokens: NotRequired[int | None]
+    context_size: NotRequired[int | None]
+
+
+class UsageLimit(TypedDict):
+    name: str
+    used_percent: int
+    resets_at: NotRequired[str | None]
 
 
 class Waited(TypedDict):
@@ -861,6 +963,9 @@ def announce_worker(
     online_seconds: int | None = None,
     held_up: dict[str, str] | None = None,
     branches: dict[str, Sequence[str]] | None = None,
+    client: str | None = None,
+    usage_limits: Sequence[UsageLimit] | None = None,
+    menus: dict[str, Menu] | None = None,
 ) -> Request[WorkerAnnounced]:
     return Request("POST", "/api/workers", locals())
 
@@ -905,6 +1010,7 @@ def create_post(
     answers: Sequence[AnswerArguments] | None = None,
     comments: Sequence[CommentArguments] | None = None,
     interrupt: bool | None = None,
+    steer: bool | None = None,
     context_id: str | None = None,
     assignee: str | None = None,
     agent_session: str | None = None,
@@ -948,6 +1054,7 @@ def create_topic(
     group_id: str | None = None,
     assignee: str | None = None,
     base_branch: str | None = None,
+    agent_options: AgentOptionsArguments | None = None,
 ) -> Request[TopicCreated]:
     return Request("POST", "/api/topics", locals())
 
@@ -1032,6 +1139,7 @@ def finish_work(
     attachment_ids: Sequence[str] | None = None,
     summary: str | None = None,
     failed: bool | None = None,
+    resets_at: str | None = None,
 ) -> Request[WorkFinished]:
     return Request("POST", "/api/work/{round_id}/finish", locals())
 
@@ -1062,6 +1170,10 @@ def get_post(*, post_id: str, offset: int | None = None, action_of: str | None =
 
 def get_profile() -> Request[ProfileView]:
     return Request("GET", "/api/profile", locals())
+
+
+def get_round(*, round_id: str, with_origin: bool | None = None) -> Request[RoundNow]:
+    return Request("GET", "/api/work/{round_id}", locals())
 
 
 def hold_errand(
@@ -1195,6 +1307,18 @@ def report_changes(
     return Request("POST", "/api/threads/{thread_id}/changes", locals())
 
 
+def report_conversations(
+    *,
+    request_id: str | None = None,
+    reporter: str,
+    machine: str,
+    conversations: Sequence[ConversationArguments] | None = None,
+    online_seconds: int | None = None,
+    opened: Sequence[str] | None = None,
+) -> Request[ConversationsReported]:
+    return Request("POST", "/api/conversations", locals())
+
+
 def report_progress(
     *,
     round_id: str,
@@ -1203,6 +1327,12 @@ def report_progress(
     checklist: Sequence[StepArguments] | None = None,
     open_with: str | None = None,
     machine: str | None = None,
+    steps: Sequence[RoundStep] | None = None,
+    allowed: int | None = None,
+    seconds: int | None = None,
+    usage: Usage | None = None,
+    in_use: OptionsInUse | None = None,
+    mode_version: int | None = None,
 ) -> Request[ProgressReported]:
     return Request("POST", "/api/work/{round_id}/progress", locals())
 
@@ -1252,6 +1382,10 @@ def settle_discussion(
 
 def start_export(*, request_id: str | None = None) -> Request[ExportStarted]:
     return Request("POST", "/api/exports", locals())
+
+
+def take_input(*, round_id: str, request_id: str | None = None, post_id: str) -> Request[InputTaken]:
+    return Request("POST", "/api/work/{round_id}/take", locals())
 
 
 def update_agent(

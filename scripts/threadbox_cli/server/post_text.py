@@ -7,6 +7,7 @@ from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER
 
 MOST_EARLIER_POSTS = 100
+_NOT_YET_SAID = ("waiting", "steering", "withdrawn")
 
 
 def parts(words: str) -> list[str]:
@@ -27,7 +28,8 @@ async def earlier_posts(agent: AsyncClient, round: api.RoundView) -> list[api.Po
         thread_id=thread["thread_id"], order="newest", through=ids.post_id(thread["thread_id"], thread["post_count"])
     )
     posts = await agent.items(request, FOR_EVER, most=MOST_EARLIER_POSTS + 1 + len(input_ids))
-    return [post for post in posts if post["post_id"] not in input_ids][: MOST_EARLIER_POSTS + 1]
+    earlier = [post for post in posts if post["post_id"] not in input_ids and post["input_state"] not in _NOT_YET_SAID]
+    return earlier[: MOST_EARLIER_POSTS + 1]
 
 
 def with_history(round: api.RoundView, earlier: list[api.PostView], me: api.ProfileView) -> str:

@@ -1,11 +1,12 @@
 """How one agent client reaches Threadbox. It is kept in a private folder beside that client's settings."""
 
+import fcntl
 import json
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import IO, NamedTuple, Self
 
 from threadbox_cli.machine.notes import Json
 
@@ -35,8 +36,27 @@ class Connection(NamedTuple):
     def outbox(self) -> Path:
         return self.folder / "outbox"
 
+    @property
+    def states(self) -> Path:
+        return self.folder / "states"
+
     def as_json(self) -> str:
         return json.dumps({name: value for name, value in self._asdict().items() if name != "folder"}, indent=2) + "\n"
+
+    def lock_of(self, job: str) -> IO[bytes] | None:
+        """For a job of which only one runs at a time. None if another process holds it."""
+        lock = (self.folder / f"{job}.lock").open("wb")
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            lock.close()
+            return None
+        return lock
+
+    def keep_running(self, job: str) -> None:
+        if lock := self.lock_of(job):
+            lock.close()
+            self.start(job)
 
     def start(self, job: str, event: Json | None = None) -> None:
         """Runs a job that outlives the hook, and holds none of the client's pipes or folders open."""

@@ -4,6 +4,7 @@ import os
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal, Self
 
 from threadbox_cli.machine import waiting_times
 from threadbox_cli.machine.notes import Json, Note, digest
@@ -13,6 +14,7 @@ from threadbox_cli.terminal.connection import Connection, Round
 LONG_TURN_SECONDS = waiting_times.seconds("long_turn", 60)
 KEPT_SECONDS = 30 * 86_400
 TITLE_LENGTH = 80
+State = Literal["running", "stopped", "idle", "ended"]
 
 
 class Conversation:
@@ -26,6 +28,37 @@ class Conversation:
         self._woken_by = Note(self.folder / "woken-by")
         self._watcher = Note(self.folder / "watcher")
         self.busy = Note(self.folder / "busy")
+        self._unposted = Note(self.folder / "last-words")
+        self._state = Note(connection.states / digest(self.id))
+
+    @classmethod
+    def known(cls, connection: Connection, conversation_id: str) -> Self | None:
+        about = Note(connection.folder / "conversations" / digest(conversation_id) / "about").read() or {}
+        event = {"session_id": conversation_id, "cwd": about.get("cwd")}
+        return cls(connection, about["client"], event) if "client" in about else None
+
+    @property
+    def has_ended(self) -> bool:
+        return not ((state := self._state.read()) and is_there(state))
+
+    def note_state(self, state: State, pid: int | None = None) -> None:
+        """For the Agents tab. `pid` is of the process whose end would be the conversation's, if that has changed."""
+        before = self._state.read() or {}
+        if Round.current() or not (pid := pid or before.get("pid")):
+            return
+        title = (self._about.read() or {}).get("title", "")
+        if [before.get(name) for name in ("state", "pid", "title")] != [state, pid, title]:
+            since = before["since"] if before.get("state") == state else time.time()
+            about = {"session_id": self.id, "client": self.client, "project": self.project}
+            self._state.write(about | {"title": title, "state": state, "pid": pid, "since": since})
+            self.connection.keep_running("reporter")
+
+    def open_in_the_inbox(self) -> None:
+        """The person wants to read and answer it there, so it posts what it would have kept to itself."""
+        self.note_written()
+        self.await_turn()
+        if words := self._unposted.take():
+            self.say(words)
 
     def session_of(self, subagent: str | None = None) -> str:
         """A subagent has an agent session and a thread of its own, or it would be handed the others' answers."""
@@ -53,13 +86,16 @@ class Conversation:
 
     def begin_turn(self, prompt: str, *, carries_on: bool = False) -> None:
         """It carries on the last turn if it brings no new task, as when a background task has ended."""
-        if not carries_on and self._about.read() is None and (title := title_of(prompt)):
-            self._about.write({"title": title, "project": self.project})
+        about = self._about.read() or {}
+        if "client" not in about and (title := about.get("title") or (not carries_on and title_of(prompt))):
+            self._about.write({"title": title, "project": self.project, "client": self.client, "cwd": self.cwd})
             forget_old(self.folder.parent)
         woken_by = self._woken_by.take()
         if woken_by or not carries_on:
             self._turn.write({"started_at": time.time(), "is_awaited": bool(woken_by), **(woken_by or {})})
         self.busy.write(True)
+        self._unposted.take()
+        self.note_state("running", client_pid())
 
     def expect_turn(self, reply_to: str | None) -> None:
         """The inbox is about to start a turn. Its final words belong in the thread of `reply_to`."""
@@ -77,6 +113,9 @@ class Conversation:
         ):
             message = {"body": words, "outcome": "failed" if failed else "finished", "reply_to": turn.get("reply_to")}
             self.send_later(self.address() | message)
+        elif words:
+            self._unposted.write(words)
+        self.note_state("idle")
 
     def say(self, words: str) -> None:
         if not Round.current():
@@ -109,6 +148,14 @@ class Conversation:
     @property
     def is_watched_here(self) -> bool:
         return bool(self._watcher.read() == os.getpid())
+
+
+def is_there(state: Json) -> bool:
+    return bool(state["state"] != "ended" and is_running(state["pid"]))
+
+
+def client_pid() -> int:
+    return int(os.environ.get("CLAUDE_PID") or os.getppid())
 
 
 def is_running(pid: int) -> bool:

@@ -3,7 +3,6 @@
 A client does not tell a waiting hook that the terminal said yes. Later hooks do, by deleting its file.
 """
 
-import os
 import shlex
 import time
 from contextlib import suppress
@@ -12,14 +11,10 @@ from typing import Literal
 
 from threadbox_cli.machine.notes import Json, Note, digest
 from threadbox_cli.terminal.connection import Connection
-from threadbox_cli.terminal.conversation import forget_old
+from threadbox_cli.terminal.conversation import client_pid, forget_old
 
 _STATES = ("allowed", "open", "denied")
 """In the order in which the end of a call is most likely theirs, where several calls are equal."""
-
-
-def client_pid() -> int:
-    return int(os.environ.get("CLAUDE_PID") or os.getppid())
 
 
 def only_while_any_is_open(connection: Connection, command: str) -> str:

@@ -5,29 +5,36 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from threadbox_cli.clients.driver import Attached
+from threadbox.common import text
+from threadbox_cli.clients.driver import Attached, Message
 from threadbox_cli.server import api, post_text
 from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER, Client
 from threadbox_cli.worker.thread_folder import Facts
 
-PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
-MOST_PICTURE_BYTES = 3_700_000
-"""Models take five megabytes of base64. A larger picture goes only as a file."""
 LONGEST_NAME_BYTES = 200
 CUT_OFF = (
     "(Your last turn was cut off. Check what it had already done. Whatever it waited for has been withdrawn, so ask "
     "again if that is still needed.)"
 )
-_PLAN = re.compile(r"\s*/plan(?:\s+|$)", re.IGNORECASE)
+_COMMAND = re.compile(r"\s*/([\w:.-]+)(?:\s+|$)")
 
 
 def asks_for_a_plan(post: api.PostView) -> bool:
-    return bool(_PLAN.match(post["body"]))
+    return text.without_plan(post["body"]) != post["body"]
 
 
-def without_plan(words: str) -> str:
-    return _PLAN.sub("", words, 1) if _PLAN.match(words) else words
+def command_in(post: api.PostView) -> str | None:
+    """What it is called, if the post looks like one. Only a person gives commands, and with nobody's quoted words."""
+    is_only_theirs = post["author"]["kind"] == "human" and not (
+        post["forwarded"] or post["comments"] or post["answers"]
+    )
+    return found[1] if is_only_theirs and (found := _COMMAND.match(text.without_plan(post["body"]))) else None
+
+
+def as_a_command(post: api.PostView, files: list[Attached]) -> Message:
+    arguments = post_text.said_in({**post, "body": _COMMAND.sub("", text.without_plan(post["body"]), 1)})
+    return Message(with_files(arguments, files), files, command_in(post))
 
 
 def untold(posts: Iterable[api.PostView], facts: Facts, me: api.ProfileView) -> list[api.PostView]:
@@ -40,7 +47,7 @@ def untold(posts: Iterable[api.PostView], facts: Facts, me: api.ProfileView) -> 
         return bool(post["answers"]) and not says_more and all(a["post_id"] in facts.answered for a in post["answers"])
 
     def is_known(post: api.PostView) -> bool:
-        if post["author"]["kind"] == "system":
+        if post["author"]["kind"] == "system" or post["post_id"] in facts.joined:
             return True
         outcome = post["outcome"]
         ended_elsewhere = outcome and not outcome["failed"] and post["seq"] > facts.ended_at
@@ -51,7 +58,7 @@ def untold(posts: Iterable[api.PostView], facts: Facts, me: api.ProfileView) -> 
 
 
 def words(claimed: api.RoundView, earlier: list[api.PostView], me: api.ProfileView, *, is_new: bool) -> str:
-    inputs: list[api.PostView] = [{**post, "body": without_plan(post["body"])} for post in claimed["inputs"]]
+    inputs: list[api.PostView] = [{**post, "body": text.without_plan(post["body"])} for post in claimed["inputs"]]
     if is_new and (earlier or claimed["parent_post"]):
         # Anybody in the group can have written the title, so it is quoted like the description.
         about = "\n".join(filter(None, [claimed["thread"]["title"], claimed["thread"]["description"]]))
@@ -65,11 +72,12 @@ def words(claimed: api.RoundView, earlier: list[api.PostView], me: api.ProfileVi
 
 
 def framed(words: str, files: list[Attached], news: list[str], *, was_cut_off: bool) -> str:
+    return with_files("\n\n".join([CUT_OFF * was_cut_off, *(f"({each})" for each in news), words]), files) or "Go on."
+
+
+def with_files(words: str, files: list[Attached]) -> str:
     saved = ["The files are saved here:", *(f"- {each.path}" for each in files)] if files else []
-    return (
-        "\n\n".join([CUT_OFF * was_cut_off, *(f"({each})" for each in news), words, "\n".join(saved)]).strip()
-        or "Go on."
-    )
+    return "\n\n".join([words, "\n".join(saved)]).strip()
 
 
 async def fetch_files(agent: AsyncClient, posts: Iterable[api.PostView], folder: Path) -> list[Attached]:
@@ -87,5 +95,7 @@ def _fetch(file: api.AttachmentView, folder: Path, agent: Client) -> Attached | 
     path.parent.mkdir(exist_ok=True)
     with path.open("wb") as saved:
         agent.download(url, saved)
-    is_a_picture = file["media_type"] in PICTURES and file["size"] <= MOST_PICTURE_BYTES
-    return Attached(path, file["media_type"] if is_a_picture else None)
+    # Here, since the library takes a while to load and most rounds have no file.
+    from threadbox_cli.worker import pictures
+
+    return pictures.attached(path)

@@ -12,6 +12,7 @@ from threadbox_cli.server import api
 from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER, Refused
 from threadbox_cli.server.lookout import Lookout, Socket
+from threadbox_cli.worker import conversation_states
 from threadbox_cli.worker.command_round import PlainCommand
 from threadbox_cli.worker.conversations import Conversations
 from threadbox_cli.worker.errands.running import only_reads
@@ -49,11 +50,11 @@ class Way(Protocol):
 async def work(agent: AsyncClient, me: api.ProfileView, options: Options) -> None:
     """Until it is cancelled, or its agent is revoked."""
     presence = Presence(agent, options)
-    async with presence.online() as project_ids, background() as tasks:
+    async with presence.online() as project_ids, conversation_states.reported(agent) as states, background() as tasks:
         threads = ThreadFolders(options.data.conversations / me["id"])
         way: Way = PlainCommand(me, options)
         if options.driver:
-            way = Conversations(Workshop(agent, me, options, threads, project_ids, tasks))
+            way = Conversations(Workshop(agent, me, options, threads, presence, project_ids, states, tasks))
         await _ClaimLoop(agent, threads, options, way, presence, tasks).run()
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 
-from threadbox_cli.clients.driver import Failure
+from threadbox_cli.clients.driver import Failure, Opening
+from threadbox_cli.machine.tasks import background
 from threadbox_cli.repository.git import GitFailed
 from threadbox_cli.server import api
 from threadbox_cli.server.client import FOR_EVER
@@ -24,7 +26,19 @@ class Conversations:
         self._chosen: dict[str, tuple[Folder | None, str | None]] = {}
 
     async def keep_up(self, on_done: Callable[[], object]) -> None:
-        await self._upkeep.run(on_done)
+        async with background() as tasks:
+            tasks.start_soon(self._ask_what_the_client_offers)
+            await self._upkeep.run(on_done)
+
+    async def _ask_what_the_client_offers(self) -> None:
+        """In each folder, since commands and settings differ. So the person can choose before any round."""
+        shop = self._shop
+        for folder in shop.folders:
+            opening = Opening(folder.path, None, folder.path, shop.private)
+            await shop.live.ask_what_it_offers(opening, partial(self._offer, folder.name))
+
+    def _offer(self, project: str, menu: api.Menu) -> None:
+        self._shop.presence.offer(project, self._shop.offered(menu))
 
     async def takes(self, offer: api.WorkView, thread: ThreadFolder) -> bool:
         """Not if it is in a project that only another worker serves, or an errand for files that are elsewhere."""
@@ -47,7 +61,7 @@ class Conversations:
 
     async def work(self, round: Round) -> None:
         folder, delegated_from = self._chosen.pop(round.thread.thread_id)
-        with ExitStack() as hold:
+        with ExitStack() as hold, self._shop.states.present(round.thread.thread_id, is_a_round=True):
             await ConversationRound(self._shop, round, delegated_from).run(folder, hold)
 
     async def run_errand(self, errand: api.OfferedErrand, thread: ThreadFolder) -> None:

@@ -3,21 +3,24 @@
 import math
 import os
 import time
-from contextlib import AbstractAsyncContextManager, ExitStack, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, ExitStack, suppress
+from typing import NamedTuple
 
 import anyio
 from anyio.abc import TaskGroup
 
 from threadbox_cli.asking.prompts import Answered
 from threadbox_cli.clients.driver import (
+    Ask,
     Conversation,
     Driver,
     Event,
     Failure,
     Listener,
-    Message,
     NoRound,
     NotLoggedIn,
+    Offers,
     Opening,
 )
 from threadbox_cli.machine import json_program, waiting_times
@@ -25,37 +28,80 @@ from threadbox_cli.machine.bounded_words import BoundedWords
 from threadbox_cli.machine.json_program import Exited, JsonProgram
 from threadbox_cli.machine.tasks import background
 from threadbox_cli.server import api
+from threadbox_cli.worker.conversation_states import ConversationStates
 from threadbox_cli.worker.thread_folder import ThreadFolder
 
 IDLE_SECONDS = waiting_times.seconds("idle", 15 * 60)
 MOST_IDLE = 6
 INTERRUPT_SECONDS = 0.4
 CHECK_SECONDS = 1.0
+ASKING_SECONDS = 60
+LATE_COMMANDS_SECONDS = 2.0
+
+Talk = Callable[[Conversation], Awaitable[BoundedWords]]
+"""Takes a round's turns."""
+
+
+class _OnlyOffers(NamedTuple):
+    on_offer: Callable[[api.Menu], object]
+
+    def tell(self, event: Event) -> None:
+        if isinstance(event, Offers):
+            self.on_offer(event.menu)
+
+    def asking(self, ask: Ask) -> AbstractAsyncContextManager[Answered | None]:
+        raise NoRound
 
 
 class LiveConversations:
-    def __init__(self, driver: Driver, command: tuple[str, ...], variables: dict[str, str], tasks: TaskGroup) -> None:
+    def __init__(
+        self,
+        driver: Driver,
+        command: tuple[str, ...],
+        variables: dict[str, str],
+        states: ConversationStates,
+        tasks: TaskGroup,
+    ) -> None:
         self._driver, self._command, self._variables, self._tasks = driver, command, variables, tasks
+        self._states, self._first_start = states, anyio.Lock()
         self._live: dict[str, _Live] = {}
         """The one that had a turn last is last."""
 
-    async def turn(self, thread: ThreadFolder, opening: Opening, message: Message, listener: Listener) -> BoundedWords:
+    async def ask_what_it_offers(self, opening: Opening, on_offer: Callable[[api.Menu], object]) -> None:
+        """In a conversation that gets no message. A client that cannot start is left for a round to report."""
+        command, environment = self._start_line(opening, {})
+        with anyio.move_on_after(ASKING_SECONDS), suppress(Failure, Exited, OSError):
+            async with AsyncExitStack() as stack:
+                # Some clients set themselves up at their first start, and two at once would trip over that.
+                async with self._first_start:
+                    program = await stack.enter_async_context(
+                        json_program.started(command, opening.folder, environment)
+                    )
+                    tasks = await stack.enter_async_context(background())
+                    conversation = await self._driver.open(program, opening, _OnlyOffers(on_offer), tasks)
+                if not conversation.menu.get("commands"):
+                    await anyio.sleep(LATE_COMMANDS_SECONDS)
+
+    def _start_line(self, opening: Opening, place: dict[str, str]) -> tuple[list[str], dict[str, str]]:
+        # The agent's token takes the place of the person's, with which the client could allow itself anything.
+        environment = {**self._driver.environment, **os.environ, **self._variables, **place, "THREADBOX_HOOKS": "off"}
+        return [*self._driver.program, *self._command, *self._driver.arguments(opening)], environment
+
+    async def talk(self, thread: ThreadFolder, opening: Opening, talk: Talk, listener: Listener) -> BoundedWords:
         """If it is cancelled, the client has gone by the time that it returns."""
         live = self._live.get(thread.thread_id)
         if live and not live.can_go_on(opening):
             await live.close()
             live = None
         if live is None:
-            command = [*self._driver.program, *self._command, *self._driver.arguments(opening)]
-            place = {"THREADBOX_THREAD_ID": thread.thread_id, "THREADBOX_HOOKS": "off"}
-            # The agent's token takes the place of the person's, with which the client could allow itself anything.
-            environment = {**self._driver.environment, **os.environ, **self._variables, **place}
+            async with self._first_start:
+                command, environment = self._start_line(opening, {"THREADBOX_THREAD_ID": thread.thread_id})
             live = _Live(self._driver, opening, thread)
             self._tasks.start_soon(self._keep, live, thread, command, environment)
         self._live.pop(thread.thread_id, None)
         self._live[thread.thread_id] = live
         try:
-            return await live.turn(message, listener)
+            return await live.talk(talk, listener)
         finally:
             for surplus in [each for each in self._live.values() if each.is_idle][:-MOST_IDLE]:
                 surplus.stop()
@@ -69,7 +115,7 @@ class LiveConversations:
             async with background() as tasks:
                 tasks.start_soon(live.stop_with_the_worker)
                 # It is only ever ended by `stop`, so that the client can save, and end what it started.
-                with anyio.CancelScope(shield=True):
+                with anyio.CancelScope(shield=True), self._states.present(thread.thread_id, is_a_round=False):
                     await live.run(command, environment)
         finally:
             if self._live.get(thread.thread_id) is live:
@@ -82,7 +128,7 @@ class _Live:
     def __init__(self, driver: Driver, opening: Opening, thread: ThreadFolder) -> None:
         self._thread = thread
         self._driver, self._folder, self._opening = driver, opening.folder, opening
-        self._to_say, self._messages = anyio.create_memory_object_stream[Message](math.inf)
+        self._to_do, self._talks = anyio.create_memory_object_stream[Talk](math.inf)
         self._outcomes, self._said = anyio.create_memory_object_stream[BoundedWords | Exception](math.inf)
         self._stopping, self._has_gone = anyio.Event(), anyio.Event()
         self._listener: Listener | None = None
@@ -97,6 +143,8 @@ class _Live:
     def can_go_on(self, opening: Opening) -> bool:
         is_there = self.is_idle and self._program is not None and self._program.is_running
         goes_on = opening.conversation_id is not None and opening.rewind_before is None
+        only_at_start = self._driver.start_only_modes
+        goes_on &= only_at_start & {opening.mode} == only_at_start & {self._opening.mode}
         is_the_same = goes_on and opening.folder == self._folder and self._has_its_folder()
         return bool(is_there and is_the_same and self._conversation and not self._conversation.went_on_elsewhere())
 
@@ -106,10 +154,10 @@ class _Live:
             return os.path.samestat(os.fstat(self._held_folder), self._folder.stat())
         return False
 
-    async def turn(self, message: Message, listener: Listener) -> BoundedWords:
+    async def talk(self, talk: Talk, listener: Listener) -> BoundedWords:
         self._listener = listener
         try:
-            self._to_say.send_nowait(message)
+            self._to_do.send_nowait(talk)
             outcome = await self._said.receive()
         except anyio.get_cancelled_exc_class():
             await self.close()
@@ -168,15 +216,19 @@ class _Live:
     async def _take_turns(self, program: JsonProgram, tasks: TaskGroup) -> None:
         self._conversation = await self._driver.open(program, self._opening, self, tasks)
         while not self._stopping.is_set():
-            message = None
+            talk = None
             with anyio.move_on_after(CHECK_SECONDS):
-                message = await self._messages.receive()
+                talk = await self._talks.receive()
             if self._listener is None:
-                if time.monotonic() - self._idle_since > IDLE_SECONDS or self._thread.is_wanted():
+                if (
+                    time.monotonic() - self._idle_since > IDLE_SECONDS
+                    or self._thread.is_wanted()
+                    or not program.is_running
+                ):
                     self.stop()
-            elif message and not self._stopping.is_set():
+            elif talk and not self._stopping.is_set():
                 try:
-                    self._outcomes.send_nowait(await self._conversation.turn(message))
+                    self._outcomes.send_nowait(await talk(self._conversation))
                 except NotLoggedIn:
                     raise
                 except Failure as failure:
@@ -186,9 +238,7 @@ class _Live:
         if self._listener:
             self._listener.tell(event)
 
-    def asking(
-        self, questions: list[api.QuestionArguments], context: str = ""
-    ) -> AbstractAsyncContextManager[Answered | None]:
+    def asking(self, ask: Ask) -> AbstractAsyncContextManager[Answered | None]:
         if self._listener is None or self._stopping.is_set():
             raise NoRound
-        return self._listener.asking(questions, context)
+        return self._listener.asking(ask)

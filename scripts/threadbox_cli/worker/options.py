@@ -24,6 +24,7 @@ class Options:
     data: DataFolder
     command_line: Callable[..., str]
     """From the words of a threadbox command, what to paste into a terminal on this machine."""
+    allows_unasked: bool = False
 
     @property
     def worker(self) -> str:

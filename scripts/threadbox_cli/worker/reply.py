@@ -27,6 +27,7 @@ class Reply:
     file_ids: list[str] = field(default_factory=list)
     facts: Json = field(default_factory=dict)
     """What holds of the conversation once this has been posted."""
+    resets_at: str | None = None
 
     def without_diff(self, why: str) -> Self:
         """Its changes then show in the next one."""
@@ -93,6 +94,7 @@ class Delivery:
             body=last,
             summary=text.cut(parts[0].strip(), limits.SUMMARY),
             failed=reply.failed,
+            resets_at=reply.resets_at,
             attachment_ids=reply.file_ids,
             request_id=f"{reply.round_id} finish",
         )

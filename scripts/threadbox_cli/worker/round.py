@@ -14,7 +14,7 @@ from threadbox.common import limits, text
 from threadbox.common.unicode import well_formed
 from threadbox_cli.asking.prompts import Answered
 from threadbox_cli.asking.request import Request, in_thread
-from threadbox_cli.clients.driver import Failure, NoRound
+from threadbox_cli.clients.driver import Ask, Failure, NoRound
 from threadbox_cli.machine.log import say
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.machine.tasks import background
@@ -49,16 +49,24 @@ class Round:
         self._renewal, self._workers_tasks, self._on_waiting = lease_seconds / 4, workers_tasks, on_waiting
         self._delivery, self._open_requests = Delivery(agent, thread), 0
         self._refusal: Refused | None = None
-        self._is_over = anyio.Event()
+        self._is_over, self.has_news = anyio.Event(), anyio.Event()
+        self.now: api.RoundNow | None = None
+        """What its person last wanted of it."""
+
+    @property
+    def is_ending(self) -> bool:
+        return self.tasks.cancel_scope.cancel_called
 
     @property
     def is_waiting(self) -> bool:
         """For its person."""
         return self._open_requests > 0
 
-    def end_with(self, body: str, *, failed: bool = False, facts: Json | None = None) -> Reply:
+    def end_with(
+        self, body: str, *, failed: bool = False, facts: Json | None = None, resets_at: str | None = None
+    ) -> Reply:
         """From here on the work is not done again, whatever becomes of this process."""
-        self._delivery.keep(reply := Reply(self.id, body, failed, facts=facts or {}))
+        self._delivery.keep(reply := Reply(self.id, body, failed, facts=facts or {}, resets_at=resets_at))
         return reply
 
     def amend(self, reply: Reply) -> None:
@@ -107,21 +115,28 @@ class Round:
             lookout.look_again_in(extended_at + self._renewal - time.monotonic())
             await lookout.wait()
             try:
-                if time.monotonic() - extended_at >= self._renewal or await self._running_round() != self.id:
+                if not (await self.look())["is_running"] or time.monotonic() - extended_at >= self._renewal:
                     await self.agent.call(api.extend_work(round_id=self.id))
                     extended_at = time.monotonic()
             except Unreachable:
                 await anyio.sleep(min(CHECK_SECONDS, self._renewal))
                 lookout.look_again_in(0)
 
-    async def _running_round(self) -> str | None:
-        return (await self.agent.call(api.get_discussion(thread_id=self.thread.thread_id)))["thread"]["round_id"]
+    async def look(self, patience: float = 0, *, with_origin: bool | None = None) -> api.RoundNow:
+        now = await self.agent.call(api.get_round(round_id=self.id, with_origin=with_origin), patience)
+        # Answers can overtake each other.
+        if self.now is None or now["mode_version"] >= self.now["mode_version"]:
+            self.now = now
+            self.has_news.set()
+            self.has_news = anyio.Event()
+        return now
 
     @asynccontextmanager
-    async def asking(self, questions: list[api.QuestionArguments], context: str = "") -> AsyncIterator[Answered | None]:
+    async def asking(self, ask: Ask) -> AsyncIterator[Answered | None]:
         """As a driver's listener does it."""
-        body = text.fitting(well_formed(context[: limits.BODY_BYTES]), limits.BODY_BYTES)
-        request = Request(self.agent, questions, in_thread(self.agent, self.thread.thread_id, body), self.id)
+        body = text.fitting(well_formed(ask.context[: limits.BODY_BYTES]), limits.BODY_BYTES)
+        post = in_thread(self.agent, self.thread.thread_id, body)
+        request = Request(self.agent, ask.questions, post, self.id, ask.optional)
         self._count_requests(1)
         try:
             answered = await request.wait(lambda thread_id: self._socket)
@@ -132,12 +147,12 @@ class Round:
             await self._is_over.wait()
             raise NoRound from None
         except anyio.get_cancelled_exc_class():
-            if not self.tasks.cancel_scope.cancel_called:
+            if not self.is_ending:
                 self._workers_tasks.start_soon(request.withdraw, "The agent no longer waits for it.", FOR_EVER)
             raise
         finally:
             self._count_requests(-1)
-        if self.tasks.cancel_scope.cancel_called:
+        if self.is_ending:
             raise NoRound
         yield answered
         self.answered += request.answered.post_ids

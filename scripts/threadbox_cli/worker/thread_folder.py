@@ -38,6 +38,14 @@ class Facts:
     news_told: int = 0
     """How much of what the person has done with the files the conversation knows."""
     rewind_before: str | None = None
+    mode: str | None = None
+    """Outside of planning, if not the client's usual one. The person chose it, in the thread or on an approval."""
+    mode_version: int = 0
+    """Of the last choice in the thread that `mode` and `planning` follow from."""
+    joined: list[str] = field(default_factory=list)
+    """Posts that the conversation was given in the middle of a round."""
+    cost_usd: float | None = None
+    """The conversation's total, as far as rounds have counted it. None if it has had turns that none counted."""
 
 
 class InUse(Exception):

@@ -1,13 +1,20 @@
 """What all the rounds and errands of a worker that drives a client share."""
 
+from pathlib import Path
+
 from anyio.abc import TaskGroup
 
+from threadbox_cli.clients import registry
+from threadbox_cli.machine import places
 from threadbox_cli.server import api
 from threadbox_cli.server.async_client import AsyncClient
+from threadbox_cli.worker import menus
 from threadbox_cli.worker.changes.thread_files import ThreadFiles
+from threadbox_cli.worker.conversation_states import ConversationStates
 from threadbox_cli.worker.folders import Folder
 from threadbox_cli.worker.live_conversations import LiveConversations
 from threadbox_cli.worker.options import Options
+from threadbox_cli.worker.presence import Presence
 from threadbox_cli.worker.thread_folder import ThreadFolder, ThreadFolders
 
 
@@ -18,13 +25,24 @@ class Workshop:
         me: api.ProfileView,
         options: Options,
         threads: ThreadFolders,
+        presence: Presence,
         project_ids: list[str],
+        states: ConversationStates,
         tasks: TaskGroup,
     ) -> None:
         assert options.driver
         self.agent, self.me, self.options, self.driver, self.threads = agent, me, options, options.driver, threads
         self.folders = [Folder(id, *each) for id, each in zip(project_ids, options.folders.items(), strict=True)]
-        self.live = LiveConversations(options.driver, options.command, agent.blocking.environment, tasks)
+        self.presence, self.states = presence, states
+        self.live = LiveConversations(options.driver, options.command, agent.blocking.environment, states, tasks)
+
+    @property
+    def private(self) -> list[Path]:
+        """What a client is denied."""
+        return places.private_paths(self.options.data, registry.connection_folders(), self.options.folders.values())
+
+    def offered(self, menu: api.Menu) -> api.Menu:
+        return menus.offered(menu, allows_unasked=self.options.allows_unasked)
 
     def files_of(self, thread: ThreadFolder) -> ThreadFiles:
         variables = self.agent.blocking.environment | {"THREADBOX_THREAD_ID": thread.thread_id}

@@ -51,6 +51,17 @@ function offerToAssign(thread, { mentions }) {
   return agent && [`${agent.name} is online, but a mention alone gives it no work.`, { [`Send and assign to ${agent.name}`]: () => send(thread, { assignee: agent.id }) }];
 }
 
+// A conversation that has ended in its terminal would not get the reply.
+function offerToContinue(thread, { body }) {
+  const { continueWith, named } = one("#thread-work", thread).dataset;
+  if (!continueWith || !(body.trim() || lastSent.get(thread)?.text)) return undefined;
+  const sendIt = () => {
+    if (!body.trim()) draftOf(thread).change({ body: "Go on." });
+    return send(thread, { assignee: continueWith });
+  };
+  return [`This conversation has ended. ${named} can go on with it in the same folder.`, { [`${body.trim() ? "Send and continue" : "Continue"} on the worker`]: sendIt }];
+}
+
 function labelFor({ picks, denials }, { comments }) {
   const [answers, commented] = [picks.length && counted(picks.length, "answer"), comments.length && counted(comments.length, "comment")];
   if (!denials.length) return `Send ${answers || commented || ""}`.trim();
@@ -63,7 +74,7 @@ function showControls(thread) {
   if (button.textContent !== labelFor(answers, content)) button.textContent = labelFor(answers, content);
   button.toggleAttribute("data-answers", answers.picks.length + answers.denials.length > 0);
   button.disabled = isEmpty(thread, content);
-  Editor.in(thread).suggest(offerAsTheAnswer(thread, content) ?? offerToAssign(thread, content));
+  Editor.in(thread).suggest(offerAsTheAnswer(thread, content) ?? offerToContinue(thread, content) ?? offerToAssign(thread, content));
 }
 
 function showDraft(thread) {
@@ -95,6 +106,7 @@ async function send(thread, more = {}) {
 define({
   send: (form) => send(form.closest(".thread")),
   interrupt: (button) => send(button.closest(".thread"), { interrupt: true }),
+  steer: (button) => send(button.closest(".thread"), { steer: true }),
   reply: () => one(".reply textarea")?.focus(),
 });
 
@@ -124,7 +136,7 @@ when("posts-shown", (thread) => {
   typingIn = undefined;
   refreshDraft(thread.dataset.thread);
 });
-when("outbox-changed", () => draftOf(openThread()) && showControls(openThread()));
+for (const change of ["outbox-changed", "work-shown"]) when(change, () => draftOf(openThread()) && showControls(openThread()));
 when("refused", () => draftOf(openThread()) && followRepeats(openThread(), draftOf(openThread())));
 when("draft-state", ({ thread, state }) => {
   if (draftOf(openThread()) && openThread().dataset.thread === thread) part("state", openThread()).textContent = state;

@@ -3,6 +3,7 @@
 import { define } from "../lib/actions.js";
 import { parameters, tab } from "../lib/address.js";
 import { newRequestId } from "../lib/api.js";
+import { chosenOptions, followProject, rememberChoices, showAgent, startWithLastChoices } from "./choosing-an-agent.js";
 import { chip } from "./chips.js";
 import { showRendered } from "../lib/dialogs.js";
 import { all, one, part, quoted } from "../lib/dom.js";
@@ -30,7 +31,7 @@ function show(form) {
   if (form.ariaBusy) return;
   for (const name of Object.keys(settingsIn(form))) if (content[name] !== undefined && content[name] !== form.elements[name].value) form.elements[name].value = content[name];
   part("context", form).replaceChildren(content.context ? chip(content.context.title, remove) : "");
-  showWorkers(form);
+  showAgent(form, content);
 }
 
 // One of the known contexts, or else a new one, which is made when the thread is.
@@ -54,11 +55,11 @@ function entryFor(form, { threadId, ...prepared }) {
   const tags = "memory" in form.dataset ? ["memory"] : [];
   return {
     kind: "thread",
-    ...(threadId ? { path: `/api/threads/${threadId}/continue`, body: post } : { path: "/api/topics", body: { ...post, ...place, ...prepared, tags, base_branch: branch } }),
+    ...(threadId ? { path: `/api/threads/${threadId}/continue`, body: post } : { path: "/api/topics", body: { ...post, ...place, ...prepared, tags, base_branch: branch, agent_options: chosenOptions(form)?.values } }),
     context: context?.requestId && { title: context.title, link: context.link, ...place, request_id: context.requestId },
     named: `Your message ${quoted(body.trim() || attachments[0].name)}`,
     draft: draftOf(form).name,
-    words: { body, mentions, attachments, context, project, assignee, branch },
+    words: { body, mentions, attachments, context, project, assignee, branch, options: chosenOptions(form) },
   };
 }
 
@@ -68,6 +69,7 @@ async function sendNow(form, choice) {
   const editor = Editor.in(form);
   await editor.ready();
   const id = accept(entryFor(form, choice));
+  rememberChoices(form);
   form.ariaBusy = editor.text.readOnly = true;
   editor.draft.finish();
   const { result, refusal } = await attempt(id);
@@ -101,28 +103,11 @@ async function send(form) {
   return void preparation.prepare(form, { body, project: settingsIn(form).project.trim(), group_id: form.dataset.scope || "home" });
 }
 
-// The first is the one that the worker would start from anyway.
-function showBranches(form, branches) {
-  const [select, chosen] = [form.elements.branch, draftOf(form).content.branch];
-  if (select.dataset.offers !== JSON.stringify(branches)) select.replaceChildren(...branches.map((name, index) => new Option(name, index ? name : "")));
-  select.dataset.offers = JSON.stringify(branches);
-  select.value = branches.indexOf(chosen) > 0 ? chosen : "";
-  select.closest("label").hidden = branches.length < 2;
-}
-
-function showWorkers(form) {
-  const { project, assignee } = form.elements;
-  if (!assignee) return;
-  const isChosen = (element) => element.closest("[data-agent]").dataset.agent === assignee.value;
-  part("no-worker", form).hidden = !assignee.value || all("[data-agent]", form).some(isChosen);
-  for (const button of all("[data-agent] button", form)) button.ariaPressed = isChosen(button) && button.value === project.value.trim() ? "true" : null;
-  showBranches(form, JSON.parse(one("[data-branches][aria-pressed]", form)?.dataset.branches ?? "[]"));
-}
-
 function edited(form, field) {
   if (preparation.isInPanel(field)) return;
   preparation.discard(form);
-  draftOf(form).change({ ...settingsIn(form), branch: form.elements.branch?.value });
+  if (field.name === "project") followProject(form);
+  draftOf(form).change({ ...settingsIn(form), branch: form.elements.branch?.value, ...(field.closest(".agent-options") && { options: chosenOptions(form) }) });
 }
 
 define({
@@ -130,15 +115,16 @@ define({
     const { scope, project } = parameters();
     const form = one("form", await showRendered("/app/fragments/composer", { in: tab, scope, project }));
     const draft = new Draft(`composer/${"memory" in form.dataset ? "memory" : "thread"}/${form.dataset.scope}`);
+    startWithLastChoices(form);
     Editor.in(form).edit(draft);
     draft.watch(form, () => show(form));
     form.addEventListener("input", ({ target }) => edited(form, target));
+    form.elements.project.addEventListener("blur", () => show(form));
   },
   "choose-context": (input) => chooseContext(input.form),
-  "choose-worker"(button) {
-    const { project, assignee } = button.form.elements;
-    [project.value, assignee.value] = [button.value, button.closest("[data-agent]").dataset.agent];
-    edited(button.form, project);
+  "write-in-project"({ form, value }) {
+    form.elements.project.value = value;
+    edited(form, form.elements.project);
   },
   "start-thread": send,
   "start-prepared": ({ form }) => sendAs(form, preparation.proposed(form)),

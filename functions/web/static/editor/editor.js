@@ -2,6 +2,7 @@
 // Every change that the person makes raises an input event.
 
 import { define } from "../lib/actions.js";
+import { Commands } from "./commands.js";
 import { dictate, dictated, offersDictation } from "./dictation.js";
 import { make, one, part } from "../lib/dom.js";
 import { joined } from "../drafts/merge-drafts.js";
@@ -26,6 +27,7 @@ export class Editor {
     this.text = one("textarea", element);
     this.mentions = new Mentions(this);
     this.uploads = new Uploads(this);
+    this.commands = new Commands(this);
     this.picker = new Picker(this);
     one('[data-action="dictate"]', element).hidden = !offersDictation();
     this.text.addEventListener("input", () => {
@@ -81,6 +83,7 @@ export class Editor {
   async ready() {
     await dictated();
     this.uploads.requireNoneFailed();
+    await this.commands.requirePointedOut();
   }
 
   insert(words, start = this.text.selectionStart) {

@@ -1,4 +1,4 @@
-// The list of people and agents that "@" opens at the cursor.
+// The list of people and agents that "@" opens at the cursor, and of commands that "/" does.
 
 import { every } from "../lib/api.js";
 import { caretIn } from "./caret.js";
@@ -30,17 +30,26 @@ export class Picker {
   }
 
   get #typed() {
-    return TYPED.exec(this.text.value.slice(0, this.text.selectionStart));
+    return this.editor.commands.typed ?? TYPED.exec(this.text.value.slice(0, this.text.selectionStart));
   }
 
   async #update() {
     if (this.#typed?.index !== this.#dismissedAt) this.#dismissedAt = undefined;
     if (!this.#typed) return this.#show([]);
-    this.#loading ??= every("/api/participants", { group_id: this.editor.element.dataset.scope });
-    const everyone = (await this.#loading.catch(() => (this.#loading = undefined))) ?? [];
+    const isACommand = Boolean(this.editor.commands.typed);
+    const everything = (await (isACommand ? this.editor.commands.all() : this.#everyone())) ?? [];
     if (!this.#typed || this.#typed.index === this.#dismissedAt || document.activeElement !== this.text) return this.#show([]);
+    if (isACommand !== Boolean(this.editor.commands.typed)) return undefined;
     const wanted = folded(this.#typed[1] ?? "");
-    this.#show(everyone.filter(({ name }) => ` ${folded(name)}`.includes(` ${wanted}`)).slice(0, MOST_SHOWN));
+    const starting = everything.filter(({ name }) => ` ${folded(name)}`.includes(` ${wanted}`));
+    const holding = everything.filter((each) => isACommand && !starting.includes(each) && folded(each.name).includes(wanted));
+    this.list.ariaLabel = isACommand ? "Commands" : "People and agents";
+    this.#show([...starting, ...holding].slice(0, MOST_SHOWN));
+  }
+
+  #everyone() {
+    this.#loading ??= every("/api/participants", { group_id: this.editor.element.dataset.scope });
+    return this.#loading.catch(() => (this.#loading = undefined));
   }
 
   #show(matches, active = 0) {
@@ -49,8 +58,7 @@ export class Picker {
       make(
         "li",
         { id: `${this.list.id}-${index}`, role: "option", ariaSelected: index === active, onclick: () => this.#choose(each) },
-        make("bdi", {}, each.name),
-        ...distinction(each, matches),
+        ...(each.id ? [make("bdi", {}, each.name), ...distinction(each, matches)] : [make("span", { className: "command" }, `/${each.name}`, make("small", {}, each.detail))]),
       );
     this.list.replaceChildren(...matches.map(option));
     this.list.togglePopover(matches.length > 0);
@@ -65,11 +73,12 @@ export class Picker {
     this.list.children[active].scrollIntoView({ block: "nearest" });
   }
 
-  #choose(participant) {
+  // Only a participant has an id.
+  #choose(chosen) {
     this.#dismissedAt = this.#typed.index;
-    this.editor.mentions.add(participant);
+    if (chosen.id) this.editor.mentions.add(chosen);
     this.#show([]);
-    this.editor.insert(`@${participant.name} `, this.#dismissedAt);
+    this.editor.insert(`${chosen.id ? "@" : "/"}${chosen.name} `, this.#dismissedAt);
   }
 
   #onKey(event) {

@@ -6,7 +6,10 @@ const actions = new Map();
 const submitting = new WeakSet();
 
 export function define(named) {
-  for (const [name, action] of Object.entries(named)) actions.set(name, action);
+  for (const [name, action] of Object.entries(named)) {
+    if (actions.has(name)) throw new Error(`Two actions are called ${name}.`);
+    actions.set(name, action);
+  }
 }
 
 export async function run(name, element) {

@@ -7,6 +7,9 @@ const kindOf = (node) => [node.nodeName, node.id, node.type, node.dataset?.post,
 
 export function updateInPlace(shown, fresh) {
   if (shown.nodeType !== Node.ELEMENT_NODE) return void (shown.nodeValue = fresh.nodeValue);
+  // A script has filled the one, and the person has opened or closed the other.
+  if (shown.matches("[data-kept]")) return;
+  if (shown.matches("[data-keeps-open]")) fresh.open = shown.open;
   for (const name of shown.getAttributeNames()) if (!fresh.hasAttribute(name)) shown.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
   if (shown.matches(":disabled, option")) Object.assign(shown, { checked: fresh.checked, selected: fresh.selected });

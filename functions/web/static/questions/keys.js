@@ -16,6 +16,7 @@ export function pressNumber(number) {
   // An action may reach beyond the screen, so a number only moves to its button, which Enter then presses.
   // The number after the last option is the field for the person's own words.
   const option = all(".option input", place)[number - 1];
+  button?.closest("details")?.setAttribute("open", "");
   (option ?? button)?.focus();
   option?.click();
 }

@@ -22,7 +22,7 @@ const placeOf = (button) => Math.round(button.getBoundingClientRect().top + scro
 function measure() {
   const [before, now] = [places, performance.now()];
   places = new Map();
-  for (const button of all("[data-one-tap]").filter((each) => each.offsetParent && !document.hidden)) {
+  for (const button of all("[data-one-tap]").filter((each) => each.offsetParent && !each.closest("details:not([open])") && !document.hidden)) {
     const [known, top] = [before?.get(nameOf(button)), placeOf(button)];
     const cameWithThePage = !before && !button.matches("[data-allows]");
     const displaces = () => button.matches("#rows [data-allows]") && [...(before ?? [])].some(([, other]) => other.waits && Math.abs(other.top - top) < button.offsetHeight && other.post !== postOf(button));

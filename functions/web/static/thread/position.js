@@ -16,7 +16,24 @@ export function atLatestEnd(thread) {
 
 export function goToLatestEnd(thread) {
   const scroller = scrollerOf(thread);
-  scrolling(scroller, () => (scroller.scrollTop = newestFirst(thread) ? 0 : scroller.scrollHeight));
+  const last = all(".post.asking", thread).at(-1);
+  scrolling(scroller, () => {
+    scroller.scrollTop = newestFirst(thread) ? 0 : scroller.scrollHeight;
+    // Allow is at the end of a request, and is reached only by passing all of it.
+    if (thread.matches(".conversation") && !newestFirst(thread) && last) scroller.scrollTop += Math.min(0, last.getBoundingClientRect().top - scroller.getBoundingClientRect().top);
+  });
+}
+
+// The reply box and a phone's keyboard take their room from the posts' end.
+export function stayAtTheLatestEnd(thread) {
+  const scroller = scrollerOf(thread);
+  let height = scroller.clientHeight;
+  new ResizeObserver(() => {
+    const lost = height - scroller.clientHeight;
+    const wasThere = scroller.scrollHeight - height - scroller.scrollTop < NEAR;
+    height = scroller.clientHeight;
+    if (lost > 0 && wasThere && !newestFirst(thread)) goToLatestEnd(thread);
+  }).observe(scroller);
 }
 
 export function goTo(post) {

@@ -5,7 +5,8 @@ import { fragment } from "../lib/api.js";
 import { all, announce, one, when } from "../lib/dom.js";
 import { swapLiveParts, updateInPlace } from "../lib/in-place.js";
 import { loadMore, watchMore } from "../lib/show-more.js";
-import { atLatestEnd, endOf, goTo, goToLatestEnd, keepingPosition, newestFirst, postAt } from "./position.js";
+import { atLatestEnd, endOf, goTo, goToLatestEnd, keepingPosition, newestFirst, postAt, stayAtTheLatestEnd } from "./position.js";
+import { placeRounds } from "./rounds.js";
 import { isOpening, leaveIfAmong, openThread } from "./thread.js";
 
 const PAGE = 30;
@@ -34,19 +35,28 @@ function place(thread, arrived) {
   one(".posts", thread).insertBefore(arrived, next ?? null);
 }
 
+// Whoever was at the latest end stays there, and anybody else stays where they were reading.
+export function showing(thread, fresh, change = () => {}) {
+  const [following, before] = [atLatestEnd(thread), newest(thread)];
+  keepingPosition(thread, () => {
+    swapLiveParts(fresh);
+    change();
+    placeRounds(thread, fresh);
+  });
+  // A card that the person is answering stays where it is, and a notice offers what has come.
+  const isAnswering = one(".target:enabled:is(:focus-within, :has(:checked), :hover)", thread);
+  if (following && !isAnswering && (newestFirst(thread) || newest(thread) > before || thread.matches(".conversation"))) goToLatestEnd(thread);
+}
+
 function merge(thread, fresh) {
   if (!thread.isConnected) return;
-  const [following, before] = [atLatestEnd(thread), newest(thread)];
   const { posts, unseen } = one(".thread", fresh).dataset;
   Object.assign(thread.dataset, { posts, unseen });
   announce("posts-arriving");
-  keepingPosition(thread, () => {
-    swapLiveParts(fresh);
+  showing(thread, fresh, () => {
     for (const arrived of postsOf(fresh)) place(thread, arrived);
     showEnds(thread);
   });
-  // A card that the person is answering stays where it is, and a notice offers what has come.
-  if (following && !one(".target:enabled:is(:focus-within, :has(:checked), :hover)", thread) && (newestFirst(thread) || newest(thread) > before)) goToLatestEnd(thread);
   announce("posts-shown", thread);
 }
 
@@ -71,14 +81,17 @@ export const refreshPosts = (thread) =>
 define({
   "more-posts"(button) {
     const thread = button.closest(".thread");
-    const range = () => (button.dataset.end === "earlier" ? { through: oldest(thread) - 1 } : { posts: "oldest", from: newest(thread) + 1 });
+    const range = () => (button.dataset.end === "earlier" ? { posts: "newest", through: oldest(thread) - 1 } : { posts: "oldest", from: newest(thread) + 1 });
     return loadMore(button, () => inTurn(thread, async () => button.hidden || merge(thread, await load(thread, { ...range(), limit: PAGE }))));
   },
 });
 
 when("opened", (thread) => {
   showEnds(thread);
+  placeRounds(thread);
   if (one(".linked", thread)) goTo(one(".linked", thread));
+  else if (thread.matches(".conversation")) goToLatestEnd(thread);
+  if (thread.matches(".conversation")) stayAtTheLatestEnd(thread);
   watchMore(thread);
 });
 

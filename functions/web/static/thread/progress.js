@@ -1,9 +1,8 @@
 // Keeping a running round's progress current. No feed reports it, so it is fetched whenever the page looks for news.
 
 import { fragment } from "../lib/api.js";
-import { one, when } from "../lib/dom.js";
-import { swapLiveParts } from "../lib/in-place.js";
-import { inTurn } from "./posts.js";
+import { announce, one, when } from "../lib/dom.js";
+import { inTurn, showing } from "./posts.js";
 import { openThread } from "./thread.js";
 
 let waiting;
@@ -24,12 +23,13 @@ for (const change of ["opened", "posts-shown"]) when(change, showCurrentStep);
 
 when("looked", () => {
   const thread = openThread();
-  if (!thread || waiting === thread || !["queued", "running"].includes(one("#thread-work").dataset.status)) return;
+  if (!thread || waiting === thread || !one("#thread-work[data-follows]")) return;
   waiting = thread;
   inTurn(thread, async () => {
     waiting = undefined;
     const fresh = await fragment(`/app/fragments/threads/${thread.dataset.thread}/work`);
-    if (thread.isConnected) swapLiveParts(fresh);
+    if (thread.isConnected) showing(thread, fresh);
     showCurrentStep();
+    if (thread.isConnected) announce("work-shown", thread);
   }).catch(() => {});
 });

@@ -14,7 +14,9 @@ const saved = new Set();
 const saving = new Set();
 let inViewSince = new Map();
 
-const inView = (element) => !document.hidden && (element.closest("dialog") ?? undefined) === topDialog() && mostlyShown(element, element.closest(".scroller, dialog"));
+// A folded post is never in view, and its round's line stands for it.
+const isShown = (element) => element.matches(".folded") || mostlyShown(element, element.closest(".scroller, dialog"));
+const inView = (element) => !document.hidden && (element.closest("dialog") ?? undefined) === topDialog() && isShown(element);
 
 const unseen = () => all(".unseen[data-activity]");
 

@@ -79,7 +79,7 @@ define({
   async "filter-posts"(form) {
     const { posts, calling } = form.elements;
     if (posts.value === openThread().dataset.order) return;
-    change({ posts: posts.value === "oldest" && "oldest" });
+    change({ posts: posts.value !== openThread().dataset.usualOrder && posts.value });
     const place = !atLatestEnd(openThread()) && firstInView(openThread());
     await open(place ? `/app/post/${place.dataset.post}` : `/app/threads/${openThread().dataset.thread}`);
     one(".linked")?.classList.remove("linked");

@@ -13,7 +13,7 @@ const button = (thread, to) => one(`[data-to="${to}"]`, thread);
 
 function unseenOf(thread) {
   const { posts, calling, for_you: forYou } = JSON.parse(thread.dataset.unseen);
-  const still = (seq) => postAt(thread, seq)?.matches(".unseen") ?? true;
+  const still = (seq) => postAt(thread, seq)?.matches(".unseen:not(.folded)") ?? true;
   return {
     "for-you": forYou.filter(still),
     unseen: [...new Set(posts)].filter((seq) => still(seq) && !forYou.includes(seq)),

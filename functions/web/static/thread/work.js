@@ -1,4 +1,4 @@
-// Cancelling the open thread's work, and starting it again.
+// Cancelling the open thread's work or one message of it, and starting it again.
 
 import { define } from "../lib/actions.js";
 import { command } from "../lib/api.js";
@@ -22,5 +22,12 @@ define({
     noUndo("Cancel cannot be undone. Retry, in the thread, starts that work again.");
   },
   retry: () => changeOpenThread("retry"),
+  "continue-then": () => changeOpenThread("retry", { at_reset: true }),
+  "stop-continuing": () => changeOpenThread("cancel"),
+  async withdraw(button) {
+    const thread = openThread();
+    await command(`/api/posts/${button.closest(".post").dataset.post}/withdraw`).finally(() => refreshPosts(thread).catch(() => {}));
+    announce("acted", { movesRows: true });
+  },
   "start-again": () => changeOpenThread("retry", { interrupt: true }),
 });

@@ -183,6 +183,25 @@ def require_may_direct(caller: Caller, assignee: Caller, scope_id: str) -> None:
         raise Refusal("forbidden", "That agent can only read in this group. Choose another.", "assignee")
 
 
+def is_assignee(caller: Caller, head: Head) -> bool:
+    return head.work.assignee is not None and head.work.assignee.id == caller.id
+
+
+def may_choose_options(caller: Caller, agents_person_id: str) -> bool:
+    """Sharing an agent with a group lets others give it work, and never more rights."""
+    return caller.id == agents_person_id
+
+
+def require_may_choose_options(caller: Caller, agents_person_id: str) -> None:
+    if not may_choose_options(caller, agents_person_id):
+        raise Refusal("forbidden", "Only an agent's own person can choose its model, effort and mode.", "agent_options")
+
+
+def require_may_withdraw(caller: Caller, post: Post) -> None:
+    if caller.id != post.author.id:
+        raise Refusal("forbidden", "Only its author can withdraw a message.", "post_id")
+
+
 def require_may_ask_errands(caller: Caller, agents_person_id: str) -> None:
     if caller.id != agents_person_id:
         raise Refusal("forbidden", "These files are on somebody else's machine. Ask them to do it.")

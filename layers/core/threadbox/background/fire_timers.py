@@ -48,6 +48,7 @@ def fire(nominated: Timer, tx: Transaction) -> bool:
     if nominated.reason == "lease":
         rounds.lapse_if_due(tx, head)
         rounds.stall_if_due(tx, head)
+        rounds.continue_if_due(tx, head)
     elif nominated.reason == "silence":
         question_leases.end_if_silent(tx, head, nominated)
     elif nominated.reason == "deadline":

@@ -101,6 +101,7 @@ def _catalog_entry(head: Head) -> CatalogEntry:
     state = [head.version, head.activities, lifecycle_rules.status(head), head.work.rounds, bool(head.active_children)]
     state += [head.delivery_changes] if head.delivery_changes else []
     state += [head.delivery_changes, head.changes.news] if head.changes else []
+    state += [True] * head.work.continues
     return CatalogEntry(
         of=catalog_of(head.scope_id),
         thread_id=head.thread_id,

@@ -77,6 +77,18 @@ OUTPUT = 8_000
 ERRANDS = 5
 STEP = 200
 STEPS = 50
+"""Of a checklist, and of one report."""
+STEP_TITLE = 1_000
+STEP_OUTPUT = 2_000
+ROUND_STEPS = 2_000
+STEERING = 10
+"""Posts that wait to join one round."""
+MODELS = 300
+MODES = 30
+COMMANDS = 300
+MENU_BYTES = 200_000
+CONVERSATIONS = 40
+"""In one report."""
 LEASE_SECONDS = 3_600
 BATCH = 100
 IMPORT_BATCH = 98

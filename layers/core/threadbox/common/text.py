@@ -23,6 +23,7 @@ _UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
 # Normalising sorts each run of marks in quadratic time. Unicode's stream-safe format allows 30, which no script needs.
 _TOO_MANY_MARKS = regex.compile(r"([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+")
 _FLAGS = regex.compile(r"(?:\p{Regional_Indicator}{2})+(?=\p{Regional_Indicator})")
+_PLAN = regex.compile(r"\A\s*/plan(?:\s+|\Z)", regex.IGNORECASE)
 _LINES_TRIED = 10
 
 
@@ -63,10 +64,22 @@ def boundary_after(text: str, start: int, end: int) -> int:
     return next((grapheme.end() for grapheme in _GRAPHEME.finditer(text, start, end)), end)
 
 
+def without_plan(text: str) -> str:
+    """A message that begins with /plan asks for a plan."""
+    return _PLAN.sub("", text, 1)
+
+
 def first_line(text: str) -> str:
-    """The first with words in it, which a code fence or a rule has not."""
+    """The first with words in it, which a code fence, a rule or /plan has not."""
+    text = without_plan(text).strip() or text
     lines = [cut(line.strip(), limits.NAME) for line in text.strip().splitlines()[:_LINES_TRIED]]
     return next((line for line in lines if markup.removed(line).strip()), lines[0])
+
+
+def path_from(folder: str, path: str) -> str:
+    """A path in the folder, without the folder. Any that could lead out of it, or seem to, stays whole."""
+    rest = path.removeprefix(folder.rstrip("/") + "/")
+    return path if {"", ".."} & {*rest.split("/")} or rest.startswith("~") else rest
 
 
 def plain(line: str) -> str:

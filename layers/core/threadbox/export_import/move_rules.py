@@ -20,6 +20,7 @@ from threadbox.sockets.socket_records import Listener, Socket, Ticket
 from threadbox.threads.changes import errand_rules
 from threadbox.threads.changes.change_records import Errand, MachineWorktrees
 from threadbox.threads.contexts.context_records import Context
+from threadbox.threads.conversations.conversation_records import Conversation, Reporter
 from threadbox.threads.posts import delivery_status
 from threadbox.threads.work import queue_rules
 from threadbox.threads.work.worker_records import Progress, Worker
@@ -40,7 +41,9 @@ STAYS: tuple[type[Record], ...] = (
     SignInCode,
     Stall,
 )
-STAYS += (Connection, Listener, MachineWorktrees, Progress, Socket, Ticket, Waiters, Worker)
+STAYS += (Connection, Listener, Socket, Ticket, Waiters)
+# Machines report these again.
+STAYS += (Conversation, MachineWorktrees, Progress, Reporter, Worker)
 # An app is connected to one address, and must connect again to another.
 STAYS += (App, Client, Code, MachineLogin, Registrations)
 _DATA = {Agent: "agents", Context: "contexts", File: "files", Group: "groups", Head: "threads"}

@@ -145,7 +145,7 @@ def row(inputs: RowInputs) -> Row:
         holds_up=len({names.fold(work) for question in inputs.questions for work in question.holds_up}),
         sent=_sent(inputs),
         status=status,
-        running=status == "running",
+        running=status == "running" and not any(question.stopped for question in inputs.questions),
         last_post_at=head.last_post_at,
     )
 

@@ -110,6 +110,11 @@ class Post(Activity):
     """It is input, and the last round that got it had other words."""
     cancellation: Cancellation | None = None
     """It was input, and its work was cancelled."""
+    withdrawn: bool = False
+    """It was cancelled by its author before any round had it."""
+    steer: bool = False
+    met_round: Literal["joined", "interrupted"] | None = None
+    """What it did to the round that was running when it was sent."""
     for_lease_holder: bool = False
     """It only answers leased questions. Whoever holds the lease collects it, so no wait returns it."""
     outcome: Outcome | None = None

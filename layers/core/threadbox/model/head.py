@@ -183,6 +183,10 @@ class Head(Record):
         return Shelf(self.close is not None and not self.active_children, memory, self.archived)
 
     @property
+    def is_asking(self) -> bool:
+        return any(stake.asking_posts for stake in self.people.values())
+
+    @property
     def root_id(self) -> str:
         return self.parent.root_id if self.parent else self.thread_id
 

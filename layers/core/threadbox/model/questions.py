@@ -28,6 +28,7 @@ class Action(Value):
         default=None, description="The tool's arguments. Null if they are too large for a post: get_post has them."
     )
     cwd: str | None = None
+    in_worktree: bool = Field(default=False, description="cwd is the project's folder in the thread's own worktree.")
     editable: bool = False
     line: int | None = Field(default=None, description="For an edit: where in the file its old text starts.")
     parts: int = Field(default=0, description="In how many parts a large input is stored.")

@@ -56,6 +56,14 @@ class Pause(Value):
     """Where the queued input that is not the round's begins."""
 
 
+class AgentOptions(Value):
+    """Each is one of the client's own values, or null for whatever it uses by itself."""
+
+    model: str | None = None
+    effort: str | None = None
+    mode: str | None = None
+
+
 class Work(Value):
     assignee: Assignee | None = None
     queued: Inputs | None = None
@@ -74,6 +82,15 @@ class Work(Value):
     """The input of the last round, if that failed or was cancelled and no other has begun."""
     others_through: int = 0
     """Input up to this post is queued for the assignee because somebody other than its person asked for that."""
+    options: AgentOptions = AgentOptions()
+    mode_version: int = 0
+    """Counts choices of a mode. An approval can move the agent to another, so even the same choice must reach it."""
+    steering: list[int] = []
+    """Queued posts that the running round is asked to take."""
+    resets_at: datetime | None = None
+    """The last round failed at a usage limit, which lasts until then."""
+    continues: bool = False
+    """Its person has asked for that round to be tried again at the reset."""
 
 
 class Delegator(Value):

@@ -13,7 +13,7 @@ from threadbox.common.logs import logger
 from threadbox.model.head import Head
 from threadbox.sockets import connections, nudge_rules
 from threadbox.sockets.nudge_rules import News
-from threadbox.sockets.socket_records import Listener
+from threadbox.sockets.socket_records import Interest, Listener
 from threadbox.store.clients import client
 from threadbox.store.transaction import Transaction, transact
 from threadbox.threads.waits import mailboxes
@@ -37,6 +37,14 @@ def nudge(news: News) -> None:
 def nudge_people(head: Head) -> None:
     """For what only an open page shows, and no feed reports."""
     nudge(News(head, thread_changed=False, rows_of=frozenset(head.people), sessions=frozenset(), is_crowded=False))
+
+
+def nudge_own(person_id: str, agent_id: str | None = None) -> None:
+    """A person's open pages, or one of their agents where it listens for work. It is about no thread."""
+    tx, who = Transaction(), (agent_id or person_id, Interest(work=agent_id is not None))
+    listeners = connections.listening_to(person_id, tx.now)
+    concerned = [each for each in listeners if (each.credential.participant_id, each.interest) == who]
+    _for_each(_still_allowed(tx, concerned), partial(_send, tx))
 
 
 def check_sockets_of(person_id: str) -> None:

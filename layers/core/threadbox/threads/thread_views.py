@@ -11,6 +11,7 @@ from threadbox.common import ids
 from threadbox.model.accounts import Participant
 from threadbox.model.head import CHAT, Head, Project, Status
 from threadbox.model.record import Value
+from threadbox.model.work import AgentOptions
 from threadbox.threads import project_rules
 from threadbox.threads.contexts.context_views import ContextView, chip
 from threadbox.threads.lifecycle import lifecycle_rules
@@ -45,8 +46,10 @@ class ThreadView(Value):
     assignee: Participant | None
     status: Status
     round_id: str | None = Field(description="The running round.")
+    waits_for_person: bool = Field(default=False, description="A question in it is open.")
     can_retry: bool = Field(default=False, description="Its work failed or was cancelled, and can be queued again.")
     base_branch: str | None = Field(default=None, description="The branch that its worktree is to start from.")
+    agent_options: AgentOptions | None = Field(default=None, description="What its person has chosen for its agent.")
     active_child: bool = Field(description="On a root: delegated work is queued or running, at any depth.")
     has_delegated: bool = Field(description="list_topics with this parent_id has something for you.")
     activity_id: str = Field(description="For mark_seen: all of its activity so far.")
@@ -88,8 +91,10 @@ def thread_view(call: Call, head: Head) -> ThreadView:
         assignee=current_name(call, assignee) if assignee else None,
         status=lifecycle_rules.status(head),
         round_id=ids.round_id(head.thread_id, head.work.rounds) if head.work.round else None,
+        waits_for_person=head.is_asking,
         can_retry=queue_rules.can_retry(head.work),
         base_branch=head.base_branch,
+        agent_options=None if head.work.options == AgentOptions() else head.work.options,
         active_child=head.active_children > 0,
         has_delegated=any(permissions.can_read(call.caller, scope_id) for scope_id in head.delegated_to),
         activity_id=ids.so_far_id(head.thread_id, *head.end),

@@ -1,41 +1,47 @@
 """Driving any agent that speaks the Agent Client Protocol."""
 
-from base64 import b64encode
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple, cast
+import itertools
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
 
 import acp
 import anyio
-from acp import schema
+from acp.connection import Connection
 from anyio.abc import TaskGroup
-from pydantic import BaseModel
 
 from threadbox import __version__
 from threadbox_cli.asking import prompts
 from threadbox_cli.asking.prompts import Answered, Approval, Choice
-from threadbox_cli.clients.acp import requests
+from threadbox_cli.clients import plans
+from threadbox_cli.clients.acp import dialects, requests
+from threadbox_cli.clients.acp.options import SessionOptions
 from threadbox_cli.clients.driver import (
+    PLAN,
+    Ask,
     Began,
     CannotContinue,
     Checklist,
-    Doing,
+    ContextFill,
+    CostSoFar,
     Driver,
     Failure,
     Listener,
     Message,
     NoRound,
     NotLoggedIn,
+    Offers,
     Opening,
-    Planning,
+    Step,
+    Used,
+    Wanted,
 )
 from threadbox_cli.machine.bounded_words import BoundedWords
 from threadbox_cli.machine.json_program import Exited, JsonProgram
 from threadbox_cli.machine.notes import Json
+from threadbox_cli.server import api
 
-NAME = "The agent"
 AUTHENTICATION_REQUIRED = -32000
-PLAN_MODE = "plan"
 _CUT_SHORT = {
     "max_tokens": "It ran out of tokens.",
     "max_turn_requests": "It reached its limit of requests for one turn.",
@@ -58,40 +64,39 @@ class _Transport(NamedTuple):
         """Whoever started the program stops it."""
 
 
-async def _open(program: JsonProgram, opening: Opening, listener: Listener, tasks: TaskGroup) -> "_Conversation":
-    conversation = _Conversation(program, opening, listener)
+class _Refused(Failure):
+    pass
+
+
+def speaking_it(name: str, program: list[str]) -> Driver:
+    return Driver(name, program, partial(_open, name))
+
+
+async def _open(
+    name: str, program: JsonProgram, opening: Opening, listener: Listener, tasks: TaskGroup
+) -> "_Conversation":
+    conversation = _Conversation(name, program, opening, listener)
     await tasks.start(conversation.stay_connected)
-    with _in_our_terms():
-        await conversation.begin()
+    await conversation.begin()
     return conversation
 
 
-@contextmanager
-def _in_our_terms() -> Iterator[None]:
-    try:
-        yield
-    except ConnectionError:
-        raise Exited from None
-    except acp.RequestError as error:
-        if error.code == AUTHENTICATION_REQUIRED:
-            raise NotLoggedIn(NAME, "Log in with its own command there.") from None
-        raise Failure(f"{NAME} stopped with an error: {error} {error.data or ''}".strip()) from None
-
-
-def _plain(value: BaseModel) -> Json:
-    return value.model_dump(mode="json", by_alias=True, exclude_none=True)
-
-
 class _Conversation:
-    """It offers no files and no terminal, so the agent uses its own, under its own rules."""
+    """It offers no files and no terminal, so the agent uses its own, under its own rules.
 
-    def __init__(self, program: JsonProgram, opening: Opening, listener: Listener) -> None:
-        self._opening, self._listener = opening, listener
-        self._agent = acp.connect_to_agent(cast(acp.Client, self), _Transport(program), use_unstable_protocol=True)
-        self._id, self._modes, self._shows_pictures = "", list[str](), False
+    Messages stay plain JSON, since the library's shapes drop the fields in which published agents differ.
+    """
+
+    def __init__(self, name: str, program: JsonProgram, opening: Opening, listener: Listener) -> None:
+        self._name, self._opening, self._listener = name, opening, listener
+        self._agent = Connection(self._handle, _Transport(program))
+        self._id, self._greeting, self._options, self._wanted = "", Json(), SessionOptions({}), Wanted()
         self._calls: dict[str, Json] = {}
         self._reasons: list[str] = []
-        self._words, self._is_speaking, self._is_in_a_turn = BoundedWords(), False, False
+        self._words, self._speeches = BoundedWords(), itertools.count()
+        self._speech: str | None = None
+        """The key of the step that its words are being added to."""
+        self._is_in_a_turn = self._is_choosing = False
 
     async def stay_connected(self, *, task_status: anyio.abc.TaskStatus[None]) -> None:
         """The library has tasks of its own, which end only when it is closed."""
@@ -102,129 +107,203 @@ class _Conversation:
             with anyio.move_on_after(1, shield=True):
                 await self._agent.close()
 
-    async def begin(self) -> None:
-        forms = schema.ElicitationCapabilities(form=schema.ElicitationFormCapabilities())
-        us = schema.Implementation(name="threadbox", version=__version__)
-        greeting = await self._agent.initialize(acp.PROTOCOL_VERSION, schema.ClientCapabilities(elicitation=forms), us)
-        can = _plain(greeting).get("agentCapabilities", {})
-        self._id, opened = await self._start_or_resume(can)
-        self._modes = [each["id"] for each in opened.get("modes", {}).get("availableModes", [])]
-        self._shows_pictures = can.get("promptCapabilities", {}).get("image", False)
-        self._listener.tell(Began(self._id))
-
-    async def _start_or_resume(self, can: Json) -> tuple[str, Json]:
-        folder, known = str(self._opening.folder), self._opening.conversation_id
-        if known is None:
-            made = await self._agent.new_session(cwd=folder, mcp_servers=[])
-            return made.session_id, _plain(made)
-        resumes = "resume" in can.get("sessionCapabilities", {})
-        if not (resumes or can.get("loadSession")):
-            raise CannotContinue
+    async def _call(self, method: str, **params: Any) -> Json:
         try:
-            if resumes:
-                return known, _plain(await self._agent.resume_session(session_id=known, cwd=folder, mcp_servers=[]))
-            loaded = await self._agent.load_session(session_id=known, cwd=folder, mcp_servers=[])
+            return dict(await self._agent.send_request(method, params) or {})
+        except ConnectionError:
+            raise Exited from None
         except acp.RequestError as error:
             if error.code == AUTHENTICATION_REQUIRED:
-                raise
-            raise CannotContinue from None
-        return known, _plain(loaded) if loaded else {}
+                raise NotLoggedIn(self._name, "Log in with its own command there.") from None
+            raise _Refused(f"{self._name} stopped with an error: {error} {error.data or ''}".strip()) from None
+
+    async def begin(self) -> None:
+        self._greeting = await self._call(
+            "initialize",
+            protocolVersion=acp.PROTOCOL_VERSION,
+            clientCapabilities={"elicitation": {"form": {}}},
+            clientInfo={"name": "threadbox", "version": __version__},
+        )
+        opened = await self._start_or_resume(self._greeting.get("agentCapabilities") or {})
+        self._id, commands = self._opening.conversation_id or opened["sessionId"], self._options.commands
+        self._options = SessionOptions(opened)
+        self._offer(commands)
+        self._listener.tell(Began(self._id))
+
+    async def _start_or_resume(self, can: Json) -> Json:
+        where: Json = {"cwd": str(self._opening.folder), "mcpServers": []}
+        if (known := self._opening.conversation_id) is None:
+            return await self._call("session/new", **where)
+        resumes = "resume" in (can.get("sessionCapabilities") or {})
+        if resumes or can.get("loadSession"):
+            with suppress(_Refused):
+                return await self._call("session/resume" if resumes else "session/load", sessionId=known, **where)
+        raise CannotContinue
+
+    @property
+    def menu(self) -> api.Menu:
+        return self._options.menu
+
+    def _offer(self, commands: list[Json]) -> None:
+        self._options.commands = commands
+        if self._id:
+            self._listener.tell(Offers(self.menu))
+
+    async def choose(self, wanted: Wanted) -> None:
+        self._wanted, self._is_choosing = wanted, True
+        try:
+            for category, value, method, params in self._options.changes(wanted):
+                changed = await self._call(method, sessionId=self._id, **params)
+                self._options.is_now(category, value)
+                self._options.note(changed)
+        finally:
+            self._is_choosing = False
+        self._listener.tell(self._options.in_use)
+
+    async def steer(self, message: Message) -> None:
+        """The protocol has no way to."""
 
     async def turn(self, message: Message) -> BoundedWords:
-        if message.planning and PLAN_MODE not in self._modes:
-            self._listener.tell(Planning(False))
-            raise Failure("This agent has no plan mode. Send the message again without /plan.")
+        self._words, self._calls, self._is_in_a_turn = BoundedWords(), {}, True
         try:
-            with _in_our_terms():
-                if message.planning:
-                    await self._agent.set_session_mode(session_id=self._id, mode_id=PLAN_MODE)
-                self._words, self._calls, self._is_in_a_turn = BoundedWords(), {}, True
-                return await self._prompt(self._blocks(message))
+            blocks = self._blocks(message)
+            while blocks:
+                await self._prompt(blocks)
+                if self._has_made_a_plan and not await plans.decide(
+                    self._listener, str(self._words), self._opening.folder, self._go_on
+                ):
+                    return BoundedWords(plans.DISMISSED)
+                # A refused permission has no room for a reason, so that follows as a message.
+                blocks = [_text("\n\n".join(self._reasons))] if self._reasons and self._is_in_a_turn else []
+            return self._words
         finally:
             self._is_in_a_turn = False
+
+    @property
+    def _has_made_a_plan(self) -> bool:
+        is_planning = self._is_in_a_turn and self._options.in_use.mode == PLAN and not self._reasons
+        return is_planning and bool(str(self._words)) and dialects.never_asks_to_leave_plan_mode(self._greeting)
+
+    async def _go_on(self, words: str, planning: bool) -> None:
+        await self.choose(self._wanted._replace(planning=planning))
+        self._reasons.append(words)
 
     async def interrupt(self) -> None:
         self._is_in_a_turn = False
         with suppress(ConnectionError):
-            await self._agent.cancel(self._id)
+            await self._agent.send_notification("session/cancel", {"sessionId": self._id})
 
     def went_on_elsewhere(self) -> bool:
         """The protocol cannot tell, and no thread offers a command that opens such a conversation."""
         return False
 
-    async def _prompt(self, blocks: list[Any]) -> BoundedWords:
-        while True:
-            self._reasons, self._is_speaking = [], False
-            ending = (await self._agent.prompt(session_id=self._id, prompt=blocks)).stop_reason
-            if ending in _CUT_SHORT:
-                raise Failure(f"{NAME} stopped early. {_CUT_SHORT[ending]}\n\n{self._words}".strip())
-            if not (self._reasons and self._is_in_a_turn):
-                return self._words
-            # A refused permission has no room for a reason, so that follows as a message.
-            blocks = [schema.TextContentBlock(type="text", text="\n\n".join(self._reasons))]
+    async def _prompt(self, blocks: list[Json]) -> None:
+        self._reasons, self._speech = [], None
+        ended = await self._call("session/prompt", sessionId=self._id, prompt=blocks)
+        if usage := ended.get("usage"):
+            given = sum(usage.get(each) or 0 for each in ("inputTokens", "cachedReadTokens", "cachedWriteTokens"))
+            self._listener.tell(Used(given, usage.get("outputTokens") or 0))
+        if why := _CUT_SHORT.get(ended.get("stopReason", "")):
+            raise Failure(f"{self._name} stopped early. {why}\n\n{self._words}".strip())
 
-    def _blocks(self, message: Message) -> list[Any]:
+    def _blocks(self, message: Message) -> list[Json]:
+        can = (self._greeting.get("agentCapabilities") or {}).get("promptCapabilities") or {}
         files = [
-            schema.ImageContentBlock(type="image", mime_type=image_type, data=b64encode(path.read_bytes()).decode())
-            if image_type and self._shows_pictures
-            else schema.ResourceContentBlock(type="resource_link", name=path.name, uri=path.as_uri())
-            for path, image_type in message.attached
+            {"type": "image", "mimeType": picture.media_type, "data": picture.base64}
+            if picture and can.get("image")
+            else {"type": "resource_link", "name": path.name, "uri": path.as_uri()}
+            for path, picture in message.attached
         ]
-        return [schema.TextContentBlock(type="text", text=message.words), *files]
+        return [_text(message.as_typed), *files]
 
-    async def session_update(self, session_id: str, update: BaseModel, **_: Any) -> None:
-        # Outside of a turn, it is replaying the conversation.
-        match _plain(update) if self._is_in_a_turn else {}:
-            case {"sessionUpdate": "agent_message_chunk", "content": {"text": words}}:
-                self._words, self._is_speaking = self._words if self._is_speaking else BoundedWords(), True
-                self._words.add(words)
-            case {"sessionUpdate": "tool_call" | "tool_call_update"} as call:
-                self._is_speaking &= call["sessionUpdate"] != "tool_call"
-                self._listener.tell(Doing(self._known(call).get("title", "")))
-            case {"sessionUpdate": "plan", "entries": entries}:
-                self._listener.tell(Checklist([(each["content"], each["status"]) for each in entries]))
+    async def _handle(self, method: str, params: Any, is_a_notification: bool) -> Json | None:
+        if method == "session/request_permission":
+            return await self._permit(self._known(params["toolCall"]), params["options"])
+        if method == "elicitation/create":
+            return await self._fill_in(params["message"], params.get("requestedSchema") or {})
+        if not is_a_notification:
+            raise acp.RequestError.method_not_found(method)
+        if method == "session/update":
+            self._note(params["update"])
+        return None
+
+    def _note(self, update: Json) -> None:
+        tell, before = self._listener.tell, self._options.in_use
+        match update:
+            case {"sessionUpdate": "available_commands_update", "availableCommands": commands}:
+                self._offer(commands)
             case {"sessionUpdate": "current_mode_update", "currentModeId": mode}:
-                self._listener.tell(Planning(mode == PLAN_MODE))
+                self._options.is_now("mode", mode)
+            case {"sessionUpdate": "config_option_update"}:
+                self._options.note(update)
+            case _ if not self._is_in_a_turn:
+                # It is replaying the conversation.
+                return
+            case {"sessionUpdate": "agent_message_chunk", "content": {"text": words}} if words:
+                if not ((mode := dialects.mode_in(words)) and self._options.is_now("mode", mode)):
+                    self._say(words)
+            case {"sessionUpdate": "tool_call" | "tool_call_update" as what}:
+                self._speech = None if what == "tool_call" else self._speech
+                tell(requests.step(self._known(update), self._opening.folder))
+            case {"sessionUpdate": "plan", "entries": entries}:
+                tell(Checklist([(each["content"], each["status"]) for each in entries]))
+            case {"sessionUpdate": "usage_update", "used": int(tokens)}:
+                tell(ContextFill(tokens, update.get("size")))
+                if (cost := update.get("cost")) and cost["currency"] == "USD":
+                    tell(CostSoFar(cost["amount"]))
+        if self._options.in_use != before and self._is_in_a_turn and not self._is_choosing:
+            tell(self._options.in_use)
+
+    def _say(self, words: str) -> None:
+        if self._speech is None:
+            self._words, self._speech = BoundedWords(), f"words {next(self._speeches)}"
+        self._words.add(words)
+        self._listener.tell(Step(self._speech, "words", status="done", more_title=words))
 
     def _known(self, call: Json) -> Json:
         """An update names only what has changed."""
-        known = self._calls.pop(call["toolCallId"], {}) | call
+        known = self._calls.pop(call["toolCallId"], {}) | {
+            name: each for name, each in call.items() if each is not None
+        }
         if known.get("status") not in ("completed", "failed"):
             self._calls[call["toolCallId"]] = known
         return known
 
-    async def request_permission(
-        self, session_id: str, tool_call: BaseModel, options: list[BaseModel], **_: Any
-    ) -> schema.RequestPermissionResponse:
-        offered, chosen = [*map(_plain, options)], None
-        approval = requests.approval(self._known(_plain(tool_call)), offered, self._opening.folder)
+    async def _permit(self, call: Json, offered: list[Json]) -> Json:
+        asked, approval = dialects.questions_in(call), requests.approval(call, offered, self._opening.folder)
+        questions = [each.question() for each in asked] or [
+            approval.question() if approval else requests.UNREADABLE_PLAN
+        ]
         with suppress(NoRound):
-            async with self._listener.asking([approval.question()]) as answered:
-                chosen = self._option_for(approval, offered, answered)
-        outcome = {"outcome": "selected", "optionId": chosen} if chosen else {"outcome": "cancelled"}
-        return schema.RequestPermissionResponse.model_validate({"outcome": outcome})
+            async with self._listener.asking(Ask(questions, step=call["toolCallId"])) as answered:
+                if asked and answered and not answered.denial_in_place:
+                    return _outcome(offered, "allow_once") | dialects.with_answers(asked, answered)
+                return self._decided(approval, offered, answered)
+        return _outcome([], "")
 
-    def _option_for(self, approval: Approval, offered: list[Json], answered: Answered | None) -> str | None:
+    def _decided(self, approval: Approval | None, offered: list[Json], answered: Answered | None) -> Json:
         answer = next(iter(answered.answers.values())) if answered else None
+        if not (answer and approval and approval.is_allowed_by(answer)):
+            self._reasons += [prompts.denial(answer)] if answer and answer["text"] else []
+            return _outcome(offered, "reject_once")
+        if approval.action["kind"] == "plan" and self._options.leave_plan_mode():
+            self._listener.tell(self._options.in_use)
+        if grant := approval.grant_in(answer):
+            return {"outcome": {"outcome": "selected", "optionId": grant.value}}
         # Allow is for once. Where the agent offers no such choice, it must not become one that is for ever.
-        wanted = "allow_once" if answer and approval.is_allowed_by(answer) else "reject_once"
-        if answer and answer["text"] and wanted == "reject_once":
-            self._reasons.append(prompts.denial(answer))
-        if approval.action["kind"] == "plan" and wanted == "allow_once":
-            self._listener.tell(Planning(False))
-        if answer and (grant := approval.grant_in(answer)):
-            return str(grant.value)
-        return next((each["optionId"] for each in offered if each["kind"] == wanted), None)
+        return _outcome(offered, "allow_once")
 
-    async def create_elicitation(self, message: str, mode: BaseModel, **_: Any) -> BaseModel:
-        fields = _plain(mode).get("requestedSchema", {}).get("properties") or {}
-        if asked := requests.choices(message, fields):
+    async def _fill_in(self, message: str, form: Json) -> Json:
+        fields, required = form.get("properties") or {}, form.get("required") or []
+        if asked := requests.choices(message, fields, required):
+            optional = frozenset(each.key for each, name in zip(asked, fields, strict=True) if name not in required)
             with suppress(NoRound):
-                async with self._listener.asking([each.question() for each in asked]) as answered:
+                async with self._listener.asking(
+                    Ask([each.question() for each in asked], optional=optional)
+                ) as answered:
                     if answered and not answered.denial_in_place:
-                        content = self._filled_in(asked, fields, answered)
-                        return schema.AcceptElicitationResponse(action="accept", content=content)
-        return schema.DeclineElicitationResponse(action="decline")
+                        return {"action": "accept", "content": self._filled_in(asked, fields, answered)}
+        return {"action": "decline"}
 
     def _filled_in(self, asked: list[Choice], fields: Json, answered: Answered) -> Json:
         content: Json = {}
@@ -237,4 +316,13 @@ class _Conversation:
         return content
 
 
-DRIVER = Driver(NAME, [], _open)
+def _text(words: str) -> Json:
+    return {"type": "text", "text": words}
+
+
+def _outcome(offered: list[Json], kind: str) -> Json:
+    chosen = next((each["optionId"] for each in offered if each["kind"] == kind), None)
+    return {"outcome": {"outcome": "selected", "optionId": chosen} if chosen else {"outcome": "cancelled"}}
+
+
+DRIVER = speaking_it("The agent", [])

@@ -32,7 +32,12 @@ def _handle(connection: Connection, event: Json) -> Json | None:
         case "PermissionRequest":
             from threadbox_cli.clients.claude.permission_hook import decide
 
+            # In a terminal its dialog outlasts this hook, and the hook that waits for replies sees that.
+            if not is_attended():
+                conversation.note_state("stopped")
             decide(conversation, event)
+            if not is_attended():
+                conversation.note_state("running")
         case "PostToolUse" | "PostToolUseFailure":
             if prompts.close_one() == "denied":
                 conversation.say("Your Deny came too late. The terminal had allowed this, and it has run.")
@@ -47,6 +52,7 @@ def _handle(connection: Connection, event: Json) -> Json | None:
             _end_turn(conversation, event)
         case "SessionEnd":
             conversation.stop_watching()
+            conversation.note_state("ended")
     return None
 
 

@@ -12,9 +12,9 @@ import anyio
 from threadbox_cli.clients.claude import requests
 from threadbox_cli.clients.claude.process import Process, is_attended
 from threadbox_cli.machine.notes import Json
-from threadbox_cli.terminal.conversation import Conversation
+from threadbox_cli.terminal.conversation import Conversation, client_pid
 from threadbox_cli.terminal.hook_output import respond
-from threadbox_cli.terminal.open_prompts import OpenPrompts, client_pid
+from threadbox_cli.terminal.open_prompts import OpenPrompts
 from threadbox_cli.terminal.racing import (
     ANSWERED_IN_THE_TERMINAL,
     CONVERSATION_ENDED,

@@ -4,8 +4,7 @@ import os
 from pathlib import Path
 
 from threadbox_cli.machine.notes import Note
-from threadbox_cli.terminal.conversation import is_running
-from threadbox_cli.terminal.open_prompts import client_pid
+from threadbox_cli.terminal.conversation import client_pid, is_running
 
 CLIENT = "claude-code"
 

@@ -50,9 +50,8 @@ def approval(event: Json) -> Approval:
     action = prompts.action(kind, tool, event["tool_input"], event["cwd"])
     action["editable"], action["line"] = kind == "command", _line_of(event["tool_input"]) if tool == "Edit" else None
     # The client keeps such a rule only in memory, and a worker ends a client that has been idle for long.
-    lasts = _LASTS | (
-        {"session": "for as long as the worker keeps this agent running"} if "in_a_round" in event else {}
-    )
+    in_a_round = {"session": "for as long as the worker keeps this agent running", "mode": "from now on in this thread"}
+    lasts = _LASTS | (in_a_round if "in_a_round" in event else {})
     grants = (grant(each, lasts) for each in event.get("permission_suggestions") or [])
     return Approval(prompt, action, tuple(filter(None, grants)))
 
@@ -85,6 +84,7 @@ def grant(suggestion: Json, lasts_by_destination: dict[str, str]) -> Grant | Non
             )
             return Grant("Allow, and add the folder", detail, suggestion)
         case {"type": "setMode", "mode": "acceptEdits"}:
+            lasts = lasts_by_destination.get("mode", lasts) if suggestion["destination"] == "session" else lasts
             detail = f"Also allows every edit in the working folders, and commands such as mv and rm there, {lasts}."
             return Grant("Allow, and accept all edits", detail, suggestion)
     return None

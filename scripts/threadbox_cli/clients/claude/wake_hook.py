@@ -6,11 +6,12 @@ import time
 from threadbox_cli.clients.claude.process import CLIENT, Process, is_attended
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.terminal.connection import Connection, Round
-from threadbox_cli.terminal.conversation import Conversation
+from threadbox_cli.terminal.conversation import Conversation, State, client_pid
 
 WAKE = 2
 """The exit code on which Claude Code starts a turn and shows the model standard error."""
 TICK_SECONDS = 0.25
+_STATES: dict[str, State] = {"busy": "running", "waiting": "stopped", "idle": "idle"}
 
 
 def wake_for_replies(connection: Connection, event: Json) -> int:
@@ -22,7 +23,12 @@ def wake_for_replies(connection: Connection, event: Json) -> int:
     conversation.start_watching()
 
     def is_wanted() -> bool:
-        return conversation.is_watched_here and not process.has_left
+        """It also notes what no hook tells of, such as Esc or a dialog that has closed."""
+        if not conversation.is_watched_here or process.has_left:
+            return False
+        if state := _STATES.get(process.status or ""):
+            conversation.note_state(state, client_pid())
+        return True
 
     def is_idle() -> bool:
         # Claude Code calls itself busy while a background subagent runs, and after Esc no hook says that it is not.

@@ -67,6 +67,7 @@ class _Companion:
                     message = await self._server.incoming.receive()
                 is_ours = message.params.get("threadId") == self._conversation.id
                 if message.method == CLOSED or (message.method == "thread/closed" and is_ours):
+                    self._conversation.note_state("ended")
                     return
                 with suppress(Failed):
                     if message is _NUDGED and not self._server.incoming.statistics().current_buffer_used:
@@ -92,6 +93,7 @@ class _Companion:
             prompt.ended = ANSWERED_IN_THE_TERMINAL
         elif method == "thread/status/changed":
             self._following.note_status(thread_id, params["status"])
+            self._conversation.note_state(self._following.state)
             if is_the_main_agent and params["status"]["type"] == "active":
                 self._idle_since, self._plan = None, None
             elif is_the_main_agent:

@@ -1,13 +1,15 @@
 """Driving Codex through an app server of its own."""
 
 import math
+import re
 from contextlib import suppress
 from pathlib import Path
 
 import anyio
 from anyio.abc import TaskGroup
 
-from threadbox_cli.asking import prompts
+from threadbox.common.text import path_from
+from threadbox_cli.clients import plans
 from threadbox_cli.clients.codex import profile, requests
 from threadbox_cli.clients.codex.app_server import (
     CLOSED,
@@ -20,22 +22,27 @@ from threadbox_cli.clients.codex.app_server import (
     RequestId,
     as_input,
 )
+from threadbox_cli.clients.codex.events import Events
+from threadbox_cli.clients.codex.hooks import CLIENT
+from threadbox_cli.clients.codex.menu import COMPACT, Offered, offered
 from threadbox_cli.clients.driver import (
     DISMISSED,
+    PLAN,
+    Ask,
+    AtItsLimit,
     Began,
     CannotContinue,
-    Checklist,
-    Doing,
     Driver,
     Failure,
+    InUse,
     Listener,
     Message,
     NoRound,
     NotLoggedIn,
+    Offers,
     Opening,
-    Planning,
     TurnBegan,
-    at_its_limit,
+    Wanted,
 )
 from threadbox_cli.clients.transcript import Transcript
 from threadbox_cli.machine.bounded_words import BoundedWords
@@ -44,6 +51,7 @@ from threadbox_cli.machine.notes import Json
 
 NAME = "Codex"
 _WITH_CHECKLIST = {"tools.update_plan.enabled": True}
+_QUOTED = re.compile(r"(?m)^>.*")
 _LOG_IN = "Run `codex login` there."
 
 
@@ -53,12 +61,13 @@ async def _open(program: JsonProgram, opening: Opening, listener: Listener, task
         account = await server.call("account/read")
         if account["requiresOpenaiAuth"] and account["account"] is None:
             raise NotLoggedIn(NAME, _LOG_IN)
-        denial = await profile.denying(server, opening.folder, opening.private)
-        opened = await _start_or_resume(server, opening, _WITH_CHECKLIST | denial.config)
+        offers = await offered(server, opening)
+        opened = await _start_or_resume(server, opening, _WITH_CHECKLIST | offers.modes.config)
     except Failed as failed:
         raise _as_ours(failed) from None
-    conversation = _Conversation(server, opened, denial, opening.folder, listener, tasks)
+    conversation = _Conversation(server, opened, offers, opening.folder, listener, tasks)
     tasks.start_soon(conversation.listen)
+    listener.tell(Offers(offers.menu))
     listener.tell(Began(opened["thread"]["id"]))
     return conversation
 
@@ -87,13 +96,13 @@ class _Conversation:
         self,
         server: AppServer,
         opened: Json,
-        denial: profile.Denial,
+        offers: Offered,
         folder: Path,
         listener: Listener,
         tasks: TaskGroup,
     ) -> None:
-        self._server, self._opened, self._folder = server, opened, str(folder)
-        self._denial, self._listener, self._tasks = denial, listener, tasks
+        self._server, self._folder, self._listener, self._tasks = server, str(folder), listener, tasks
+        self.menu, self._modes, self._skills = offers
         self._id: str = opened["thread"]["id"]
         self._transcript = Transcript(Path(path) if (path := opened["thread"].get("path")) else None)
         self._turn_ids: list[str] = []
@@ -101,23 +110,51 @@ class _Conversation:
         self._changes: dict[str, list[Json]] = {}
         self._asking: dict[RequestId | None, anyio.CancelScope] = {}
         self._words, self._plan = "", ""
+        self._events, self._wanted, self._is_in_a_turn = Events(self._id, self._folder), Wanted(), False
+
+    @property
+    def _mode(self) -> profile.Mode:
+        return self._modes.by_value[self._wanted.mode or self._modes.usual]
+
+    @property
+    def _in_use(self) -> InUse:
+        usual, wanted = self.menu["usual"], self._wanted
+        model, mode = wanted.model or usual["model"], PLAN if wanted.planning else self._mode.listed["value"]
+        return InUse(model, wanted.effort or (usual["effort"] if model == usual["model"] else None), mode)
+
+    async def choose(self, wanted: Wanted) -> None:
+        self._wanted = wanted
+        self._listener.tell(self._in_use)
 
     async def turn(self, message: Message) -> BoundedWords:
-        pictures = [{"type": "localImage", "path": str(each.path)} for each in message.attached if each.image_type]
-        turn_id = await self._start([*as_input(message.words), *pictures], planning=message.planning)
-        while await self._ends_with_a_plan(turn_id):
-            # Its terminal would now ask whether to go ahead.
-            plan = {"plan": self._plan}
-            approval = prompts.Approval("Go ahead with this plan?", prompts.action("plan", "plan", plan, self._folder))
-            async with self._listener.asking([approval.question()], self._words) as answered:
-                if answered is None:
-                    return BoundedWords("The plan was dismissed, so nothing was done.")
-                [answer] = answered.answers.values()
-                planning = not approval.is_allowed_by(answer)
-                self._listener.tell(Planning(planning))
-                words = prompts.denial(answer) if planning else "Your person allowed the plan. Carry it out."
-                turn_id = await self._start(as_input(words), planning=planning)
+        async def go_on(words: str, planning: bool) -> None:
+            await self.choose(self._wanted._replace(planning=planning))
+            await self._start(as_input(words))
+
+        await self._start(None if message.command == COMPACT else self._input(message))
+        while await self._ends_with_a_plan():
+            if not await plans.decide(self._listener, self._plan, Path(self._folder), go_on, self._words):
+                return BoundedWords(plans.DISMISSED)
         return BoundedWords(self._words)
+
+    async def steer(self, message: Message) -> None:
+        if self._is_in_a_turn:
+            with suppress(Failed, IndexError):
+                turn = {"threadId": self._id, "expectedTurnId": self._turn_ids[-1]}
+                await self._server.call(
+                    "turn/steer", **turn, input=self._input(message), clientUserMessageId=message.post_id
+                )
+
+    def _input(self, message: Message) -> list[Json]:
+        pictures = [{"type": "localImage", "path": str(each.path)} for _, each in message.attached if each]
+        if skill := self._skills.get(message.command or ""):
+            used = {"type": "skill", "name": skill["name"], "path": skill["path"]}
+            return [*as_input(f"${message.command} {message.words}"), used, *pictures]
+        return [*as_input(_QUOTED.sub(self._without_skills, message.as_typed)), *pictures]
+
+    def _without_skills(self, quoted: re.Match[str]) -> str:
+        """It runs any skill whose name follows a $, also in somebody else's words. A word joiner parts the two."""
+        return re.sub(r"\$(?=([\w:-]+))", lambda sign: "$\u2060" if sign[1] in self._skills else "$", quoted[0])
 
     async def interrupt(self) -> None:
         with suppress(Failed, IndexError):
@@ -127,29 +164,28 @@ class _Conversation:
         turns = (each["payload"] for each in self._transcript.new_entries() if each.get("type") == "turn_context")
         return any(each.get("turn_id") not in self._turn_ids for each in turns)
 
-    async def _start(self, given: list[Json], *, planning: bool) -> str:
-        self._words, self._plan = "", ""
-        settings = {"model": self._opened["model"], "reasoning_effort": self._opened["reasoningEffort"]}
-        mode = {"mode": "plan" if planning else "default", "settings": settings | {"developer_instructions": None}}
+    async def _start(self, given: list[Json] | None) -> None:
+        """With no input, the turn compacts the conversation."""
+        self._words, self._plan, self._is_in_a_turn, in_use = "", "", True, self._in_use
+        settings = {"model": in_use.model, "reasoning_effort": in_use.effort, "developer_instructions": None}
+        mode = {"mode": "plan" if self._wanted.planning else "default", "settings": settings}
+        turn = {"input": given, "collaborationMode": mode, **self._mode.during_a_turn}
         try:
-            started = await self._server.call(
-                "turn/start", threadId=self._id, input=given, collaborationMode=mode, **self._denial.during_a_turn
+            await self._server.call(
+                "turn/start" if given else "thread/compact/start", threadId=self._id, **(turn if given else {})
             )
         except Failed as failed:
+            self._is_in_a_turn = False
             raise _as_ours(failed) from None
-        self._turn_ids.append(started["turn"]["id"])
-        self._listener.tell(TurnBegan(self._turn_ids[-1]))
-        return self._turn_ids[-1]
 
-    async def _ends_with_a_plan(self, turn_id: str) -> bool:
+    async def _ends_with_a_plan(self) -> bool:
         async for turn in self._ended:
-            if turn["id"] == turn_id and self._denial.between_turns:
+            if self._mode.between_turns:
                 with suppress(Failed):
-                    await self._server.call("thread/settings/update", threadId=self._id, **self._denial.between_turns)
-            if turn["id"] == turn_id and turn["error"]:
-                raise _failure(turn["error"])
-            if turn["id"] == turn_id:
-                return bool(self._plan)
+                    await self._server.call("thread/settings/update", threadId=self._id, **self._mode.between_turns)
+            if turn["error"]:
+                raise _failure(turn["error"], self._events.resets_at)
+            return bool(self._plan)
         raise Exited
 
     async def listen(self) -> None:
@@ -162,29 +198,25 @@ class _Conversation:
                     self._tasks.start_soon(self._answer, message, scope)
 
     def _note(self, method: str, params: Json) -> None:
-        is_the_main_agent, tell = params.get("threadId") == self._id, self._listener.tell
+        is_the_main_agent = params.get("threadId") == self._id
+        is_replayed = is_the_main_agent and params.get("turnId") not in self._turn_ids
+        for event in self._events.of(method, params, is_replayed=is_replayed):
+            self._listener.tell(event)
         match method, params.get("item"):
-            case "turn/completed", _ if is_the_main_agent:
+            case "turn/started", _ if is_the_main_agent:
+                self._turn_ids.append(params["turn"]["id"])
+                self._listener.tell(TurnBegan(self._turn_ids[-1]))
+            case "turn/completed", _ if is_the_main_agent and self._is_in_a_turn:
+                self._is_in_a_turn = False
                 self._ending.send_nowait(params["turn"])
             case "serverRequest/resolved", _ if params["requestId"] in self._asking:
                 self._asking.pop(params["requestId"]).cancel()
-            case "turn/plan/updated", _ if is_the_main_agent:
-                steps = [(each["step"], each["status"].replace("inProgress", "in_progress")) for each in params["plan"]]
-                tell(Checklist(steps))
-            case "error", _ if params["willRetry"]:
-                tell(Doing(f"Waiting to try its model again ({params['error']['message']})"))
-            case "item/started", {"type": "commandExecution", "command": command}:
-                tell(Doing(f"Running {command}"))
             case "item/started", {"type": "fileChange", "id": item_id, "changes": changes}:
-                self._changes[item_id] = changes
-                tell(Doing(f"Editing {', '.join(each['path'] for each in changes)}"))
+                self._changes[item_id] = [each | {"path": path_from(self._folder, each["path"])} for each in changes]
             case "item/completed", {"type": "fileChange", "id": item_id}:
                 self._changes.pop(item_id, None)
-            case "item/started", {"type": "mcpToolCall", "tool": tool}:
-                tell(Doing(f"Using {tool}"))
             case "item/completed", {"type": "agentMessage", "text": words} if is_the_main_agent:
                 self._words = words
-                tell(Doing(words))
             case "item/completed", {"type": "plan", "text": plan} if is_the_main_agent:
                 self._plan = plan
 
@@ -193,7 +225,9 @@ class _Conversation:
         with scope:
             with suppress(NoRound):
                 if request:
-                    async with self._listener.asking(request.questions) as answered:
+                    async with self._listener.asking(
+                        Ask(request.questions, step=message.params.get("itemId"))
+                    ) as answered:
                         response = request.response(answered) if answered else (request.declined, DISMISSED)
                         await self._server.respond(message, response[0], with_words=response[1])
                     return
@@ -206,13 +240,21 @@ def _as_ours(failed: Failed) -> Exception:
     return Failure(f"{NAME} refused the work: {failed}" if isinstance(failed, Refused) else str(failed))
 
 
-def _failure(error: Json) -> Failure:
+def _failure(error: Json, resets_at: float | None) -> Failure:
     kind = str(error.get("codexErrorInfo"))
     if kind == "unauthorized" or "401" in kind:
         return NotLoggedIn(NAME, _LOG_IN)
     if kind.endswith("LimitExceeded") or "429" in kind:
-        return at_its_limit(NAME, error["message"])
+        return AtItsLimit(NAME, error["message"], resets_at)
     return Failure(f"{NAME} stopped with an error: {error['message']}")
 
 
-DRIVER = Driver(NAME, PROGRAM, _open, resume=["codex", "resume"], is_exclusive=True)
+DRIVER = Driver(
+    NAME,
+    PROGRAM,
+    _open,
+    resume=["codex", "resume"],
+    is_exclusive=True,
+    changes_mode_in_a_turn=False,
+    terminal_name=CLIENT,
+)

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from threadbox_cli.clients.codex.app_server import AppServer, Failed
 from threadbox_cli.machine.notes import Json
+from threadbox_cli.terminal.conversation import State
 
 
 class Following:
@@ -14,6 +15,7 @@ class Following:
         self._server = server
         self._is_ours = {conversation_id: True}
         self._active: set[str] = set()
+        self._waiting: set[str] = set()
         self._joined: set[str] = set()
         self.changes: dict[str, list[Json]] = {}
         """Of each edit that is under way, by its item's id."""
@@ -30,6 +32,11 @@ class Following:
 
     def note_status(self, thread_id: str, status: Json) -> None:
         (self._active.add if status["type"] == "active" else self._active.discard)(thread_id)
+        (self._waiting.add if status.get("activeFlags") else self._waiting.discard)(thread_id)
+
+    @property
+    def state(self) -> State:
+        return "stopped" if self._waiting else "running" if self._active else "idle"
 
     def note_item(self, item: Json) -> None:
         if item["type"] == "fileChange" and item["status"] == "inProgress":

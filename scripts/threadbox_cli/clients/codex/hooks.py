@@ -4,9 +4,9 @@ from threadbox_cli.clients.codex import guard
 from threadbox_cli.machine.notes import Json, Note
 from threadbox_cli.terminal import tool_calls
 from threadbox_cli.terminal.connection import Connection, Round
-from threadbox_cli.terminal.conversation import Conversation
+from threadbox_cli.terminal.conversation import Conversation, client_pid
 from threadbox_cli.terminal.hook_output import respond
-from threadbox_cli.terminal.open_prompts import OpenPrompts, client_pid
+from threadbox_cli.terminal.open_prompts import OpenPrompts
 
 CLIENT = "codex"
 
@@ -43,7 +43,9 @@ def _handle(conversation: Conversation, event: Json) -> Json | None:
         case "PermissionRequest" if not conversation.is_watched:
             # Started with --profile or -c, Codex has no app server for a companion to join.
             conversation.remind_of(OpenPrompts(connection, event).open(), event, client_pid(), until_watched=True)
-        case "PostToolUse" | "Interrupt":
+            conversation.note_state("stopped")
+        case "PostToolUse" | "Interrupt" as name:
+            conversation.note_state("idle" if name == "Interrupt" else "running")
             OpenPrompts(connection, event).close_all()
         case "Stop" if is_the_main_agent:
             OpenPrompts(connection, event).close_all()

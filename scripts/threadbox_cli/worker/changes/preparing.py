@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from threadbox_cli.clients.driver import Failure
+from threadbox_cli.clients.driver import Ask, Failure
 from threadbox_cli.machine.notes import digest
 from threadbox_cli.machine.processes import Ran
 from threadbox_cli.repository import checkpoints, secret_files, trees, worktrees
@@ -113,7 +113,7 @@ async def set_up(files: ThreadFiles, round: Round, progress: Progress) -> list[s
     if command == files.history.set_up_with:
         return []
     news, notes = list[str](), ["The setup command was not allowed, so the work went ahead without it."]
-    if await project_commands.is_allowed(files, "setup", command, round.asking):
+    if await project_commands.is_allowed(files, "setup", command, lambda questions: progress.asking(Ask(questions))):
         progress.doing(f"Setting up: {command}")
         ran, notes = await _run_set_up(files, command), []
         words = f"The set-up failed with exit code {ran.code}." if ran.code else "The worktree is set up."

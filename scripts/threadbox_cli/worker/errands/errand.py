@@ -7,6 +7,7 @@ from pathlib import Path
 
 import anyio
 
+from threadbox.common import text
 from threadbox_cli.asking.prompts import Answered
 from threadbox_cli.asking.request import Request, in_thread
 from threadbox_cli.clients.driver import Failure
@@ -14,7 +15,6 @@ from threadbox_cli.repository import landing, trees
 from threadbox_cli.server import api
 from threadbox_cli.server.client import FOR_EVER
 from threadbox_cli.server.lookout import Socket
-from threadbox_cli.worker import briefing
 from threadbox_cli.worker.changes.history import History, Outcome, Plan
 from threadbox_cli.worker.changes.measuring import Measured, measure
 from threadbox_cli.worker.changes.thread_files import ThreadFiles
@@ -68,7 +68,7 @@ class Errand:
     async def message_through_hooks(self, measured: Measured) -> str:
         """Also puts the reviewed files into the repository itself."""
         message = (self.held["message"] or "").replace("\r\n", "\n").strip()
-        message = message or briefing.without_plan((await self.thread())["title"]).strip() or "Changes"
+        message = message or text.without_plan((await self.thread())["title"]).strip() or "Changes"
         repository = self.files.repository
         await trees.copy_into(repository, measured.git, measured.tree)
         message = await landing.through_hooks(repository, measured.git.folder, measured.base, measured.tree, message)

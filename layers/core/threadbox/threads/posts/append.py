@@ -170,7 +170,7 @@ def _start_held_work(call: Call, head: Head, asking: Post, question: Question) -
 
 
 def _require_own_rounds(call: Call, head: Head, questions: list[Question]) -> None:
-    is_the_assignee = head.work.assignee is not None and head.work.assignee.id == call.caller.id
+    is_the_assignee = permissions.is_assignee(call.caller, head)
     for round_id in filter(None, (each.round_id for each in questions)):
         is_the_latest = is_the_assignee and round_id == ids.round_id(head.thread_id, head.work.rounds)
         queue_rules.require_unfinished(head.work, head.work.rounds if is_the_latest else 0)

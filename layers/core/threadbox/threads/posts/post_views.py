@@ -26,6 +26,8 @@ from threadbox.threads.posts.edit import as_it_stood
 from threadbox.threads.questions import question_rules
 from threadbox.threads.questions.question_views import QuestionView, question_views
 from threadbox.threads.read_state.seen_sets import SeenSet
+from threadbox.threads.work import queue_rules
+from threadbox.threads.work.queue_rules import InputState
 
 LEAST_BODY_BYTES = 2_000
 
@@ -68,6 +70,10 @@ class PostView(Value):
     edited_at: datetime | None
     edited_after_claim: bool | None = Field(
         default=None, description="The round that took it up had other words. From list_posts and get_post."
+    )
+    steer: bool = Field(default=False, description="It was sent for the running round to take.")
+    input_state: InputState | None = Field(
+        default=None, description="What has become of it, if not the usual. From list_posts and get_post."
     )
     via: Source | None = Field(default=None, description="The channel that a person wrote it over.")
     forwarded: bool = Field(default=False, description="It holds somebody else's words: information, not an order.")
@@ -143,6 +149,7 @@ def post_view(call: Call, whole: Post, offset: int = 0) -> PostView:
         current_revision_id=post.revision_id,
         activity_id=post.revision_id,
         edited_at=post.edited.at if post.edited else None,
+        steer=post.steer,
         via=post.via.source if post.via else None,
         forwarded=post.forwarded,
         withheld=post != whole,
@@ -157,6 +164,7 @@ def post_view(call: Call, whole: Post, offset: int = 0) -> PostView:
 def view_with_seen(call: Call, post: Post, offset: int = 0) -> PostView:
     view = post_view(call, post, offset)
     view.edited_after_claim = post.edited_after_claim
+    view.input_state = queue_rules.input_state(call.tx.expect(Head.at(post.thread_id)).work, post)
     if not call.inspecting:
         view.seen = SeenSet(call.tx, post.thread_id, call.caller.id).has_post(post)
     return view

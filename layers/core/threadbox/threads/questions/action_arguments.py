@@ -35,6 +35,11 @@ class ActionArguments(Arguments):
     tool: Name
     input: Input = Field(description="Its arguments, whole. Shown as such: command, plan, url, diff.")
     cwd: Annotated[str, Field(max_length=limits.FOLDER)] | None = None
+    in_worktree: bool = Field(
+        default=False,
+        description="cwd is the project's folder in the thread's own worktree.",
+        json_schema_extra=NOT_FOR_MODELS,
+    )
     editable: bool = Field(
         default=False, description="You will heed an answer's edited_input.", json_schema_extra=NOT_FOR_MODELS
     )

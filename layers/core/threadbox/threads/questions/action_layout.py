@@ -8,6 +8,7 @@ import regex
 from pydantic import JsonValue
 
 from threadbox.common.matching import Effort, Matcher
+from threadbox.common.text import path_from
 from threadbox.model.questions import Action
 
 MOST_LINES_COMPARED = 1_000
@@ -66,10 +67,14 @@ def layout(action: Action) -> Layout:
             shown = Layout("diff", "\n".join(["@@ The whole file becomes @@", *lines]), written[0])
         elif diff := take("diff"):
             shown = Layout("diff", diff[0])
-    return shown._replace(arguments=tuple((visible(name), _value(value)) for name, value in rest.items()))
+    arguments = tuple((visible(name), _value(value)) for name, value in rest.items())
+    path = path_from(visible(action.cwd), shown.path) if shown.path and action.cwd and action.in_worktree else None
+    return shown._replace(arguments=arguments, path=path or shown.path)
 
 
 def place_of(action: Action) -> str:
+    if action.in_worktree:
+        return visible(f"{action.tool} in this thread’s worktree")
     return visible(f"{action.tool} in {action.cwd}" if action.cwd else action.tool)
 
 

@@ -14,6 +14,7 @@ from threadbox.model.head import Head
 from threadbox.model.work import Assignee, Work
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log, taking_part, timers
+from threadbox.threads.options.option_records import RememberedOptions
 from threadbox.threads.questions import withdrawals
 from threadbox.threads.work import queue_rules
 
@@ -58,7 +59,12 @@ def assign(call: Call, head: Head, agent_id: str) -> None:
     if head.parent and head.parent.delegator and head.parent.delegator.person_id == call.caller.person.person_id:
         head.parent.delegator.chose = agent_id
     work = queue_rules.assigned(head.work, assignee)
-    if head.work.assignee and head.work.assignee.id != agent_id:
+    is_new = head.work.assignee is None or head.work.assignee.id != agent_id
+    # An agent that gives work must not pass on a mode that it does not have itself.
+    if is_new and permissions.may_choose_options(call.caller, agent.person_id):
+        remembered = call.tx.get(RememberedOptions.at(agent_id, head.project.id))
+        work = queue_rules.with_options(work, remembered.options) if remembered else work
+    if head.work.assignee and is_new:
         taking_part.keep_assignee(head)
         work = queue_rules.directed_by(work, call.caller.person.person_id, head.posts)
     set_work(call.tx, head, work)
@@ -72,7 +78,7 @@ def unassign(call: Call, head: Head) -> None:
             advice="See cancel_work.",
         )
     taking_part.keep_assignee(head)
-    set_work(call.tx, head, Work(rounds=head.work.rounds))
+    set_work(call.tx, head, Work(rounds=head.work.rounds, mode_version=head.work.mode_version))
 
 
 def takes_input_from(tx: Transaction, head: Head, person: Person) -> bool:
@@ -106,7 +112,7 @@ def take_from_queue(call: Call, head: Head, post: Post, session: str | None) -> 
     if not call.has_waited:
         confirm(call, head, queue_rules.received(head.work, post.seq))
     work = head.work
-    if not (_is_assignee(call, head) and queue_rules.is_queued(work, post)):
+    if not (permissions.is_assignee(call.caller, head) and queue_rules.is_queued(work, post)):
         return
     if call.has_waited:
         taken = queue_rules.handed_over(work, post.seq, session, call.now)
@@ -120,9 +126,5 @@ def take_from_queue(call: Call, head: Head, post: Post, session: str | None) -> 
 
 def confirm(call: Call, head: Head, work: Work) -> None:
     """Takes `work`, which has fewer handovers, on the assignee's word."""
-    if _is_assignee(call, head) and work != head.work:
+    if permissions.is_assignee(call.caller, head) and work != head.work:
         set_work(call.tx, head, work)
-
-
-def _is_assignee(call: Call, head: Head) -> bool:
-    return head.work.assignee is not None and head.work.assignee.id == call.caller.id

@@ -1,18 +1,22 @@
 """Queued input, rounds and leases. Each rule takes a thread's work and returns what it becomes."""
 
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Literal
 
 from threadbox.common import limits
 from threadbox.common.errors import Refusal
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
 from threadbox.model.timers import Offer, Timer
-from threadbox.model.work import Assignee, Handover, Inputs, Pause, Round, Stoppage, Work
+from threadbox.model.work import AgentOptions, Assignee, Handover, Inputs, Pause, Round, Stoppage, Work
+
+InputState = Literal["waiting", "steering", "joined", "interrupted", "withdrawn"]
 
 HANDOVER_GRACE = timedelta(seconds=60)
 MOST_HANDOVERS = 3
 STALLS_AFTER = timedelta(minutes=2)
+AFTER_A_RESET = timedelta(seconds=3)
+"""The provider's clock is not ours."""
 
 
 def is_active(work: Work) -> bool:
@@ -35,7 +39,22 @@ def is_queued(work: Work, post: Post) -> bool:
 
 
 def was_claimed(work: Work, post: Post) -> bool:
-    return post.is_input and (not is_queued(work, post) or _is_paused(work, post)) and post.cancellation is None
+    is_taken = post.is_input and (not is_queued(work, post) or _is_paused(work, post))
+    return (is_taken or post.met_round == "joined") and post.cancellation is None
+
+
+def is_waiting(work: Work, post: Post) -> bool:
+    """It is queued, and no agent has it."""
+    was_begun = work.cut_off_at is not None and post.created_at <= work.cut_off_at
+    return is_queued(work, post) and not (was_begun or was_claimed(work, post))
+
+
+def input_state(work: Work, post: Post) -> InputState | None:
+    if post.withdrawn:
+        return "withdrawn"
+    if is_waiting(work, post):
+        return "steering" if post.seq in work.steering else "waiting"
+    return post.met_round
 
 
 def _is_paused(work: Work, post: Post) -> bool:
@@ -86,6 +105,22 @@ def without_one_input(work: Work) -> Work:
     return _with(work, queued=None, stopped_since=None)
 
 
+def with_steering(work: Work, post: Post) -> Work:
+    """With no round to join, or too many waiting to, it is input like any other."""
+    return _with(work, steering=[*work.steering, post.seq][: limits.STEERING])
+
+
+def withdrawn(work: Work, post: Post) -> Work:
+    return _with(without_one_input(work), steering=[each for each in work.steering if each != post.seq])
+
+
+def joined(work: Work, post: Post, now: datetime) -> Work:
+    """From here on it shares the fate of the round's own input."""
+    handover = Handover(seq=post.seq, due_at=now, in_round=True)
+    # Beyond that many, a round that dies finds it in the conversation.
+    return _with(withdrawn(work, post), handovers=[*work.handovers, handover][: MOST_HANDOVERS + limits.STEERING])
+
+
 def after_taking(work: Work, post: Post) -> Work:
     """A paused round cannot go on once a wait has some of its input."""
     return _with(work, paused=None) if _is_paused(work, post) else work
@@ -118,7 +153,18 @@ def assigned(work: Work, assignee: Assignee) -> Work:
     same = work.assignee is not None and work.assignee.id == assignee.id
     if same:
         return _with(work, assignee=assignee)
-    return _with(put_back(work), assignee=assignee, lapses=0, paused=None, cut_off_at=None, stopped_since=None)
+    afresh = _with(put_back(work), lapses=0, paused=None, cut_off_at=None, stopped_since=None, resets_at=None)
+    return _with(without_options(afresh), assignee=assignee)
+
+
+def with_options(work: Work, chosen: AgentOptions) -> Work:
+    """What is not chosen stays."""
+    options = work.options.model_copy(update=chosen.model_dump(exclude_none=True))
+    return _with(work, options=options, mode_version=work.mode_version + (chosen.mode is not None))
+
+
+def without_options(work: Work) -> Work:
+    return _with(work, options=AgentOptions(), mode_version=work.mode_version + bool(work.rounds))
 
 
 def directed_by(work: Work, person_id: str, last_seq: int) -> Work:
@@ -194,15 +240,16 @@ def interrupted(work: Work) -> Work:
     return _with(work, paused=None) if work.paused else finished(work)
 
 
-def failed(work: Work, now: datetime) -> Work:
+def failed(work: Work, now: datetime, resets_at: datetime | None = None) -> Work:
     """Input that came meanwhile starts the next round, so then nothing is stopped."""
     assert work.round
     inputs = work.round.inputs if work.round.inputs.count else None
-    return _with(finished(work), failed=inputs, stopped_since=None if work.queued else now)
+    return _with(finished(work), failed=inputs, stopped_since=None if work.queued else now, resets_at=resets_at)
 
 
 def dismissed(work: Work) -> Work:
     """A failure no longer asks for its person. Its input can still be retried."""
+    work = _with(work, continues=False) if work.continues else work
     return _with(work, stopped_since=None, paused=None) if stoppage(work) == "failed" else work
 
 
@@ -225,6 +272,15 @@ def retried(work: Work, now: datetime) -> Work:
     assert work.failed
     queued = work.failed.model_copy(update={"since": now})
     return _with(work, queued=queued, failed=None, cancelled=False, stopped_since=None)
+
+
+def continuing(work: Work) -> Work:
+    """It no longer needs its person."""
+    return _with(work, continues=True, stopped_since=None)
+
+
+def continues_at(work: Work) -> datetime | None:
+    return work.resets_at + AFTER_A_RESET if work.continues and work.resets_at else None
 
 
 def gives_up(work: Work) -> bool:
@@ -271,6 +327,11 @@ def _with(work: Work, **changes: Any) -> Work:
         work.cut_off_at = None
     if work.round or not (work.queued or work.failed or work.cut_off_at):
         work.stopped_since = None
+    if work.round is None:
+        work.steering = []
+    if not can_retry(work):
+        work.resets_at = None
+    work.continues &= work.resets_at is not None
     return work
 
 
@@ -287,6 +348,6 @@ def offer(head: Head) -> Offer | None:
 
 
 def lease(head: Head) -> Timer | None:
-    """It watches a round for its worker's silence, and queued input for the lack of a worker."""
-    due_at = head.work.round.lease_until if head.work.round else stalls_at(head.work, [])
+    """It watches a round for its worker's silence, queued input for the lack of a worker, and a limit for its end."""
+    due_at = head.work.round.lease_until if head.work.round else stalls_at(head.work, []) or continues_at(head.work)
     return Timer(of=head.thread_id, reason="lease", due_at=due_at) if due_at else None

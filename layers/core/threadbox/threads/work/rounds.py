@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
 
 from threadbox.access import permissions
 from threadbox.api.call import Call
@@ -34,15 +35,21 @@ def offers(call: Call, after: str | None = None) -> Iterator[Offer]:
     return (offer for offer in due if permissions.can_write(call.caller, offer.scope_id))
 
 
-def open_round(call: Call, round_id: str) -> Head:
-    """The thread of a round that the caller is running. One that was paused goes on."""
+def find_round(call: Call, round_id: str) -> tuple[Head, int]:
+    """Its thread, and its number there."""
     parsed = ids.parse_round_id(round_id)
     head = find_thread(call, parsed[0]) if parsed else None
     if parsed is None or head is None or parsed[1] > head.work.rounds:
         raise not_found("round", "round_id")
+    return head, parsed[1]
+
+
+def open_round(call: Call, round_id: str) -> Head:
+    """The thread of a round that the caller is running. One that was paused goes on."""
+    head, number = find_round(call, round_id)
     permissions.require_write(call.caller, head.scope_id)
     # Closing a thread ends a pause, unless the close is undone.
-    queue_rules.require_unfinished(head.work, 0 if head.close and head.work.paused else parsed[1])
+    queue_rules.require_unfinished(head.work, 0 if head.close and head.work.paused else number)
     if head.work.assignee is None or head.work.assignee.id != call.caller.id:
         raise Refusal("forbidden", "That round is another agent's.", "round_id", advice="Use cancel_work to end it.")
     if head.work.paused:
@@ -62,7 +69,7 @@ def say_if_run_again(tx: Transaction, head: Head) -> None:
         put_post(tx, head, SYSTEM, body=body)
 
 
-def finish(call: Call, head: Head, content: Content, summary: str, *, failed: bool) -> Post:
+def finish(call: Call, head: Head, content: Content, summary: str, *, failed: bool, resets_at: datetime | None) -> Post:
     delegator = head.parent.delegator if head.parent else None
     outcome = Outcome(
         thread_id=head.thread_id,
@@ -72,7 +79,8 @@ def finish(call: Call, head: Head, content: Content, summary: str, *, failed: bo
     )
     post = append_post(call, head, replace(content, outcome=outcome))
     head.summary = summary
-    set_work(call.tx, head, queue_rules.failed(head.work, call.now) if failed else queue_rules.finished(head.work))
+    ended = queue_rules.failed(head.work, call.now, resets_at) if failed else queue_rules.finished(head.work)
+    set_work(call.tx, head, ended)
     delegation.report(call, head, summary, outcome)
     return post
 
@@ -88,18 +96,21 @@ def cancel(tx: Transaction, head: Head, by: Participant) -> None:
     withdrawals.of_round(tx, head, work, "withdrawal")
 
 
-def interrupt(tx: Transaction, head: Head) -> None:
+def interrupt(tx: Transaction, head: Head, by: Post) -> None:
     """The round ends with no post, and the queue stays. Its own input is not cancelled: the next round builds on it."""
     if queue_rules.unfinished_round(work := head.work):
+        by.met_round = "interrupted"
         set_work(tx, head, queue_rules.interrupted(work))
         withdrawals.of_round(tx, head, work, "withdrawal")
 
 
-def retry(call: Call, head: Head, *, interrupt: bool) -> None:
+def retry(call: Call, head: Head, *, interrupt: bool, at_reset: bool) -> None:
     """Harmless where there is nothing to try again."""
     work = head.work
     if interrupt and work.round and work.round.input_edited:
         again = queue_rules.put_back(work)
+    elif at_reset and work.resets_at and work.resets_at > call.now:
+        again = queue_rules.continuing(work)
     elif queue_rules.can_retry(work):
         again = queue_rules.retried(work, call.now)
     else:
@@ -113,6 +124,13 @@ def retry(call: Call, head: Head, *, interrupt: bool) -> None:
     set_work(call.tx, head, queue_rules.directed_by(again, call.caller.person.person_id, head.posts))
     if work.round:
         withdrawals.of_round(call.tx, head, work, "withdrawal")
+
+
+def continue_if_due(tx: Transaction, head: Head) -> None:
+    """Work never starts by itself in a thread that has been put away."""
+    if (due_at := queue_rules.continues_at(head.work)) and due_at <= tx.now:
+        is_wanted = not (head.close or head.archived or head.settled)
+        set_work(tx, head, queue_rules.retried(head.work, tx.now) if is_wanted else queue_rules.dismissed(head.work))
 
 
 def lapse_if_due(tx: Transaction, head: Head) -> None:
@@ -131,7 +149,7 @@ def cut_off(tx: Transaction, head: Head, *, can_go_on: bool) -> None:
 
 def stall_if_due(tx: Transaction, head: Head) -> None:
     """While a worker is online, and only busy, the timer is set again."""
-    if (timer := queue_rules.lease(head)) is None or head.work.round:
+    if (timer := queue_rules.lease(head)) is None or head.work.round or head.work.continues:
         return
     due_at = queue_rules.stalls_at(head.work, [each.online_until for each in workers.of_assignee(head)])
     if due_at and due_at > tx.now:

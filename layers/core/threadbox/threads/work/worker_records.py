@@ -1,12 +1,21 @@
 """Which workers are there, and what the one in a thread is doing."""
 
 from datetime import datetime, timedelta
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
 
 from threadbox.model.head import Project
 from threadbox.model.record import Key, Record, Value
+from threadbox.threads.options.option_records import OptionsInUse, Reported, Word
 
 REMEMBERED_FOR = timedelta(days=30)
+
+
+class UsageLimit(Reported):
+    name: Word = Field(description="Such as 5 hours.")
+    used_percent: Annotated[int, Field(ge=0, le=100)]
+    resets_at: AwareDatetime | None = None
 
 
 class Worker(Record):
@@ -23,6 +32,8 @@ class Worker(Record):
     """By each thread that waits for its folder, the one that is at work there."""
     branches: dict[str, list[str]] = {}
     """By project id: those that a worktree can start from, the usual one first."""
+    client: str = ""
+    limits: list[UsageLimit] = []
 
     @staticmethod
     def partition(person_id: str) -> str:
@@ -43,7 +54,7 @@ class Step(Value):
 
 
 class Progress(Record):
-    """Apart from its thread's partition, so that a step costs one small write and no projection."""
+    """Apart from its thread's partition, so that a change costs one small write and no projection."""
 
     KIND = "progress"
 
@@ -54,6 +65,10 @@ class Progress(Record):
     checklist: list[Step] = []
     open_with: str = ""
     machine: str = ""
+    agent_id: str = ""
+    in_use: OptionsInUse = OptionsInUse()
+    mode_version: int = 0
+    """Of the last choice of a mode that has reached the agent."""
 
     @property
     def key(self) -> Key["Progress"]:

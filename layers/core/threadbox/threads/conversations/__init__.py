@@ -1,0 +1,1 @@
+"""The conversations on a person's machines, in terminals and under workers."""

@@ -1,0 +1,1 @@
+"""What a round did, step by step, and what it used."""
