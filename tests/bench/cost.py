@@ -9,6 +9,8 @@ from tests.bench.meter import metered
 from tests.bench.tables import heading, row
 from tests.fakes.push_service import PushService
 from tests.support.box import TEMPLATE
+from tests.support.changes import report
+from tests.support.conversations import announce, command
 from tests.support.mcp_client import call_over_http
 from tests.support.sockets import BoxSocket
 from tests.support.waiting import pausing_for
@@ -116,6 +118,49 @@ def _messages(box, agents):
     return day, lines
 
 
+def busy_round(person, agent, thread, draw, watch):
+    """Five minutes and 60 steps, of which 20 are commands that print 600 bytes. A command is reported when it starts
+    and when it ends, and other steps in pairs. One is an approval, and the changes are stored at the end."""
+    person.reply(thread, body(draw), request_id=draw.randbytes(8).hex())
+    agent.list_work()
+    round = agent.claim(thread_id=thread["thread_id"], request_id=draw.randbytes(8).hex())
+    of_it, state = {"round_id": round["round_id"]}, [{"id": thread["thread_id"], "state": "idle"}]
+    socket = BoxSocket.of(agent, thread_ids=[thread["thread_id"]])
+    agent.report_conversations(reporter="worker", machine="laptop", conversations=state)
+    for number in range(1, 60, 3):
+        said, read = {"kind": "words", "title": body(draw)[:120]}, {"kind": "read", "title": "src/billing/invoice.py"}
+        ended = command(number + 2, output=(body(draw) * 2)[:600], exit_code=0)
+        reports = [[said | {"number": number}, read | {"number": number + 1}], [command(number + 2, status="running")]]
+        for steps in [*reports, [ended]]:
+            agent.report_progress(**of_it, steps=steps, usage={"input_tokens": number, "output_tokens": number})
+            watch()
+        agent.get_round(**of_it), agent.extend_work(**of_it)
+    asked = agent.ask_to_run(reply_to=round["inputs"][0]["post_id"], question=of_it)
+    person.answer(asked, "Allow", request_id=draw.randbytes(8).hex())
+    agent.keep_asking(post_id=asked["post_id"], peek=True), agent.keep_asking(post_id=asked["post_id"])
+    report(agent, thread, revision=draw.randbytes(8).hex())
+    agent.finish(round, body=body(draw), request_id=draw.randbytes(8).hex())
+    socket.close()
+
+
+def _rounds(box, agent):
+    """For one a day."""
+    person, draw, costs = box.person, random.Random(6), {}
+    announce(agent)
+    thread, cursor = person.assign(agent, project="shop"), person.list_changes()["cursor"]
+
+    def follow():
+        person.list_changes(cursor=cursor)
+        person.request("GET", f"/app/fragments/threads/{thread['thread_id']}/work").raise_for_status()
+
+    busy_round(person, agent, thread, draw, follow)
+    for name, watch in {"A busy round": lambda: None, "The same, watched from start to end": follow}.items():
+        with metered(box) as used:
+            busy_round(person, agent, thread, draw, watch)
+        costs[name] = used, bill(used, DAYS).total() + used.bytes_stored * 365 / 1e9 * GB_MONTH
+    return costs
+
+
 def _standing(box):
     with metered(box) as hour:
         for function in ["Due"] * 60 + ["CatchUp"] * 30 + ["Reconcile", "Snapshot"]:
@@ -160,6 +205,7 @@ def print_tables(path):
     box = open_box(path)
     agents = [box.person.new_agent(f"Agent {number}") for number in range(10)]
     (day, lines), standing, hourly = _messages(box, agents), _standing(box), _waits(box, agents[0])
+    rounds = _rounds(box, agents[1])
     box.close()
     lines["Three agents that always wait"] = WAITING_AGENTS * 24 * hourly[AGENT]
     lines["A tab that is open 8 hours a day"] = TAB_HOURS * hourly[TAB]
@@ -176,3 +222,6 @@ def print_tables(path):
     heading("A month, for each hour a day of", "One person")
     for name, dollars in hourly.items():
         row(name, f"${dollars:.3f}")
+    heading("A month, for one a day of", "Requests", "Write units", "One person")
+    for name, (used, dollars) in rounds.items():
+        row(name, f"{requests(used):,}", f"{used.write_units:,}", f"${dollars:.3f}")
