@@ -180,3 +180,15 @@ def test_work_continues_when_its_limit_resets(desk, model, client):
 
     built = desk.outcome(thread, 2)
     assert (built["body"], datetime.fromisoformat(built["created_at"]).timestamp() >= resets[0]) == ("Built.", True)
+
+
+def test_claude_asks_in_plan_mode_although_the_thread_allowed_everything(desk, model):
+    CLAUDE.work(desk, "--allow-unasked"), menu(desk)
+    script = model.script("Tidy up", CLAUDE.run("touch first"), "Done.", CLAUDE.run("touch second"), "Planned.")
+    desk.outcome(thread := desk.give(script.task, agent_options={"mode": "bypassPermissions"}))
+
+    desk.person.reply(thread, "/plan Now the rest")
+
+    desk.person.answer(desk.request_in(thread), "Deny")
+    assert desk.outcome(thread, 2)["body"] == "Planned."
+    assert [(desk.repository / each).exists() for each in ("first", "second")] == [True, False]

@@ -36,6 +36,8 @@ class Agent:
 
     async def load_session(self, cwd, session_id, **_):
         await self.say(session_id, "A replayed answer.")
+        if "--keeps-its-mode" in sys.argv:
+            self.mode = (Path.home() / "acp-mode").read_text()
         return schema.LoadSessionResponse.model_validate(await self.offer(session_id))
 
     async def offer(self, session_id):
@@ -46,6 +48,7 @@ class Agent:
 
     async def set_session_mode(self, session_id, mode_id, **_):
         self.mode = mode_id
+        (Path.home() / "acp-mode").write_text(mode_id)
 
     async def cancel(self, session_id, **_):
         self.cancelled.set()

@@ -8,7 +8,7 @@ from threadbox.api.call import Call
 from threadbox.api.http import http_handler
 from threadbox.api.operation import command
 from threadbox.api.results import Result
-from threadbox.common import limits
+from threadbox.common import ids, limits
 from threadbox.model.head import Head
 from threadbox.sockets import nudges
 from threadbox.threads.load import open_thread
@@ -82,6 +82,8 @@ def _add_to(call: Call, head: Head, log: RoundLog, args: ReportProgress) -> None
     log.seconds, log.allowed, log.usage = args.seconds, args.allowed, args.usage or log.usage
     if args.steps:
         log.batches, log.steps = log.batches + 1, max(log.steps, *(each.number for each in args.steps))
+        linked = filter(None, (ids.parse_post_id(each.approval or "") for each in args.steps))
+        log.approvals = sorted({*log.approvals, *(seq for _, seq in linked)})[: limits.ROUND_STEPS]
         call.tx.overwrite(StepBatch(thread_id=log.thread_id, round=log.number, number=log.batches, steps=args.steps))
     call.tx.put(log)
 

@@ -24,6 +24,7 @@ class RoundUsage(Value):
     seconds: int
     steps: int
     allowed: int
+    approvals: list[int] = Field(description="The seq of each post that one of its steps links to.")
     usage: Usage
     is_over: bool
 

@@ -11,7 +11,7 @@ from threadbox.model.work import AgentOptions
 from threadbox.threads import project_rules
 from threadbox.threads.load import open_thread
 from threadbox.threads.options import option_rules
-from threadbox.threads.options.choosing import menu_of
+from threadbox.threads.options.menus import menu_of
 from threadbox.threads.options.option_records import Menu, OptionsInUse, RememberedOptions
 from threadbox.threads.work.worker_records import Progress
 

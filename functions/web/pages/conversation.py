@@ -1,5 +1,6 @@
 """What makes a worker's thread read as a conversation: its rounds, their steps, and its agent's options."""
 
+import math
 from typing import Any
 
 from queries.conversations.list_conversations import list_conversations
@@ -48,21 +49,26 @@ def rounds_among(rounds: list[RoundUsage], posts: list[PostView]) -> list[RoundU
 
 def folded(rounds: list[RoundUsage], posts: list[PostView]) -> set[str]:
     """The ids of the posts that say no more than a step does."""
-    with_steps = {ids.round_id(post.thread_id, each.number) for post in posts[:1] for each in rounds if each.steps}
+    linked = {seq for each in rounds for seq in each.approvals}
+    # A step links to its approval only a moment after the decision.
+    running_after = next((each.after_seq for each in rounds if each.steps and not each.is_over), math.inf)
 
-    def is_a_step(question: QuestionView) -> bool:
-        is_decided = question.state in ("answered", "dismissed") and question.received is not False
-        return bool(question.action) and is_decided and question.round_id in with_steps
+    def has_a_step(post_id: str) -> bool:
+        return (parsed := ids.parse_post_id(post_id)) is not None and (parsed[1] in linked or parsed[1] > running_after)
+
+    def is_decided(question: QuestionView) -> bool:
+        return bool(question.action) and question.state == "answered" and question.received is not False
 
     def only_decides(post: PostView) -> bool:
-        is_bare = all(each.choices in ([ALLOW], [DENY]) and not each.text for each in post.answers)
-        return is_bare and not (post.body.strip() or post.comments or post.attachments)
+        is_bare = all(
+            has_a_step(each.post_id) and each.choices in ([ALLOW], [DENY]) and not each.text for each in post.answers
+        )
+        return bool(post.answers) and is_bare and not (post.body.strip() or post.comments or post.attachments)
 
     return {
         post.post_id
         for post in posts
-        if (post.questions and all(map(is_a_step, post.questions)))
-        or (with_steps and post.answers and only_decides(post))
+        if (post.questions and has_a_step(post.post_id) and all(map(is_decided, post.questions))) or only_decides(post)
     }
 
 

@@ -33,7 +33,8 @@ def command_in(post: api.PostView) -> str | None:
 
 
 def as_a_command(post: api.PostView, files: list[Attached]) -> Message:
-    arguments = post_text.said_in({**post, "body": _COMMAND.sub("", text.without_plan(post["body"]), 1)})
+    """Without the title of its context, which anybody can have written."""
+    arguments = _COMMAND.sub("", text.without_plan(post["body"]), 1)
     return Message(with_files(arguments, files), files, command_in(post))
 
 
@@ -48,6 +49,8 @@ def untold(posts: Iterable[api.PostView], facts: Facts, me: api.ProfileView) -> 
 
     def is_known(post: api.PostView) -> bool:
         if post["author"]["kind"] == "system" or post["post_id"] in facts.joined:
+            return True
+        if post["current_revision_id"] in facts.finished:
             return True
         outcome = post["outcome"]
         ended_elsewhere = outcome and not outcome["failed"] and post["seq"] > facts.ended_at

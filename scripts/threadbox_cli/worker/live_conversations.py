@@ -68,9 +68,9 @@ class LiveConversations:
         """The one that had a turn last is last."""
 
     async def ask_what_it_offers(self, opening: Opening, on_offer: Callable[[api.Menu], object]) -> None:
-        """In a conversation that gets no message. A client that cannot start is left for a round to report."""
+        """In a conversation that gets no message. Whatever goes wrong there is left for a round to report."""
         command, environment = self._start_line(opening, {})
-        with anyio.move_on_after(ASKING_SECONDS), suppress(Failure, Exited, OSError):
+        with anyio.move_on_after(ASKING_SECONDS), suppress(Exception):
             async with AsyncExitStack() as stack:
                 # Some clients set themselves up at their first start, and two at once would trip over that.
                 async with self._first_start:

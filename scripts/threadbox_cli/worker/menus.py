@@ -2,7 +2,7 @@
 
 from threadbox.common import limits, text
 from threadbox.common.unicode import well_formed
-from threadbox_cli.clients.driver import Failure, Wanted
+from threadbox_cli.clients.driver import PLAN, Failure, Wanted
 from threadbox_cli.server import api
 
 LEAVE = "--allow-unasked"
@@ -32,6 +32,14 @@ def offered(menu: api.Menu, *, allows_unasked: bool) -> api.Menu:
 
 def has_mode(menu: api.Menu, mode: str | None) -> bool:
     return mode in [each["value"] for each in menu["modes"]]
+
+
+def one_that_asks(menu: api.Menu, mode: str | None) -> str | None:
+    """`mode` itself if it does, or if it is the client's usual one."""
+    asking = [each["value"] for each in menu["modes"] if each.get("asks") and each["value"] != PLAN]
+    if mode is None or mode in asking:
+        return mode
+    return None if menu["usual"].get("mode") in asking else next(iter(asking), None)
 
 
 def checked(menu: api.Menu, wanted: Wanted) -> Wanted:

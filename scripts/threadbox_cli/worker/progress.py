@@ -27,6 +27,8 @@ class Progress:
         self._latest = self._sent = api.report_progress(round_id=round.id, machine=MACHINE)
         self._steps, self._own_keys = Steps(), (f"own {number}" for number in itertools.count())
         self._usage: api.Usage = {}
+        self._total_cost: float | None = None
+        """The conversation's. It is kept once the server has this round's share, or the next round counts that."""
         round.tasks.start_soon(self._keep_sending)
 
     def doing(self, what: str) -> None:
@@ -44,7 +46,9 @@ class Progress:
             self._latest = self._latest.given(open_with=command)
 
     def in_use(self, options: InUse, mode_version: int) -> None:
-        self._latest = self._latest.given(in_use=options._asdict(), mode_version=mode_version)
+        self._latest = self._latest.given(
+            in_use={name: each or None for name, each in options._asdict().items()}, mode_version=mode_version
+        )
 
     def count(self, counted: Counted) -> None:
         """It goes with the next report, and causes none."""
@@ -57,17 +61,16 @@ class Progress:
                 usage["context_tokens"], usage["context_size"] = tokens, size or usage.get("context_size")
             case CostSoFar(usd):
                 # A lower total is that of a conversation which has begun afresh.
-                if (before := thread.facts.cost_usd) is not None:
+                if (before := thread.facts.cost_usd if self._total_cost is None else self._total_cost) is not None:
                     usage["cost_usd"] = (usage.get("cost_usd") or 0) + (usd - before if usd >= before else usd)
-                with suppress(OSError):
-                    thread.change(cost_usd=usd)
+                self._total_cost = usd
 
     @asynccontextmanager
     async def asking(self, ask: Ask) -> AsyncIterator[Answered | None]:
         """Once an approval is decided it shows as a step: the one that it is for, or else one of its own."""
         async with self._round.asking(ask) as answered:
             if action := ask.questions[0].get("action"):
-                key = ask.step if ask.step and ask.step in self._steps else next(self._own_keys)
+                key = ask.step if ask.step and self._steps.is_undecided(ask.step) else next(self._own_keys)
                 if key not in self._steps:
                     command = action["input"].get("command")
                     title = str(command or ask.questions[0]["prompt"])
@@ -98,12 +101,14 @@ class Progress:
                     self._steps.again(steps)
 
     async def _send(self, steps: list[api.RoundStep], patience: float = 0) -> None:
-        latest, seconds = self._latest, max(0, round(time.time() - self._began_at))
+        latest, cost, seconds = self._latest, self._total_cost, max(0, round(time.time() - self._began_at))
         report = latest.given(
             steps=steps, allowed=self._steps.allowed, seconds=seconds, usage=dict(self._usage) or None
         )
-        with suppress(Refused):
+        with suppress(Refused, OSError):
             await self._round.agent.call(report, patience)
+            if cost is not None:
+                self._round.thread.change(cost_usd=cost)
         self._sent = latest
 
 

@@ -37,6 +37,9 @@ class Steps:
     def __contains__(self, key: str) -> bool:
         return key in self._known
 
+    def is_undecided(self, key: str) -> bool:
+        return key in self._known and self._known[key].approval is None
+
     def note(self, news: Step) -> None:
         now = time.monotonic()
         if news.key not in self._known:

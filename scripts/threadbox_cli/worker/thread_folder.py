@@ -44,6 +44,8 @@ class Facts:
     """Of the last choice in the thread that `mode` and `planning` follow from."""
     joined: list[str] = field(default_factory=list)
     """Posts that the conversation was given in the middle of a round."""
+    finished: list[str] = field(default_factory=list)
+    """Revisions of posts that had a turn of their own which ended well, whatever became of their round."""
     cost_usd: float | None = None
     """The conversation's total, as far as rounds have counted it. None if it has had turns that none counted."""
 

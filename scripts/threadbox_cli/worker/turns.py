@@ -2,9 +2,11 @@
 
 import shlex
 from collections import deque
+from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 import anyio
 
@@ -39,6 +41,13 @@ from threadbox_cli.worker.progress import Progress
 from threadbox_cli.worker.round import Round
 from threadbox_cli.worker.workshop import Workshop
 
+ASKS_AGAIN = "An agent wrote this request, so the thread went back to a mode that asks."
+
+
+class _Turn(NamedTuple):
+    message: Message
+    posts: Sequence[api.PostView] = ()
+
 
 class Turns:
     """It is also the driver's listener."""
@@ -48,7 +57,9 @@ class Turns:
         self._thread, self._is_new = round.thread, False
         self._menu: api.Menu = {"models": [], "modes": []}
         self._wanted, self._mode_version = Wanted(), self._thread.facts.mode_version
-        self._waiting, self._unheard, self._steering = deque[Message](), dict[str, Message](), anyio.Lock()
+        self._waiting, self._unheard, self._steering = deque[_Turn](), dict[str, Message](), anyio.Lock()
+        self._usual_mode: str | None = None
+        """Set where a resumed conversation takes another for its usual one."""
         self.notes: list[str] = []
         self.told: Json = {}
         """The facts that hold once the turns have ended well."""
@@ -58,10 +69,12 @@ class Turns:
         self._take_up_a_chosen_mode(await self._round.look(FOR_EVER))
         if any(map(briefing.asks_for_a_plan, claimed["inputs"])):
             self._thread.change(planning=True)
+        if self._thread.facts.planning and self._thread.facts.mode in self._shop.driver.start_only_modes:
+            self._thread.change(mode=None)
         facts = self._thread.facts
         if is_new := facts.conversation_id is None:
             self._note_beginning(began_conversation=True)
-            self._thread.change(cost_usd=0, joined=[])
+            self._thread.change(cost_usd=0, joined=[], finished=[])
         self._is_new, mode = is_new, None if facts.planning else facts.mode
         opening = Opening(
             self._files.place, facts.conversation_id, self._thread.files, self._shop.private, facts.rewind_before, mode
@@ -69,39 +82,57 @@ class Turns:
         earlier = briefing.untold(posts, facts, self._shop.me)
 
         async def talk(conversation: Conversation) -> BoundedWords:
-            self._menu = self._shop.offered(conversation.menu)
-            self._waiting, self._unheard = deque(await self._messages(claimed, earlier)), {}
+            self._read_menu(conversation.menu)
+            self._waiting, self._unheard = deque(await self._turns(claimed, earlier)), {}
+            if any(post["author"]["kind"] != "human" for post in claimed["inputs"]):
+                self._leave_a_mode_that_does_not_ask()
             return await self._take_turns(conversation)
 
         return str(await self._shop.live.talk(self._thread, opening, talk, self))
+
+    def _read_menu(self, menu: api.Menu) -> None:
+        """A resumed conversation can start in the mode that it last had, which must not pass for the usual one."""
+        usual = self._shop.presence.menu_of(self._project).get("usual", {}).get("mode")
+        if usual and not self._is_new and usual != menu["usual"].get("mode"):
+            self._usual_mode, menu = usual, {**menu, "usual": {**menu["usual"], "mode": usual}}
+        self._menu = self._shop.offered(menu)
+
+    def _leave_a_mode_that_does_not_ask(self) -> None:
+        """Or an agent that must ask could have this one run its commands."""
+        if (mode := menus.one_that_asks(self._menu, self._thread.facts.mode)) != self._thread.facts.mode:
+            self._thread.change(mode=mode)
+            self.notes.append(ASKS_AGAIN)
 
     def _is_a_command(self, post: api.PostView) -> bool:
         """A client may list its commands only a moment after it has opened."""
         known = [*self._menu.get("commands", []), *self._shop.presence.menu_of(self._project).get("commands", [])]
         return briefing.command_in(post) in [each["name"] for each in known]
 
-    async def _messages(self, claimed: api.RoundView, earlier: list[api.PostView]) -> list[Message]:
+    async def _turns(self, claimed: api.RoundView, earlier: list[api.PostView]) -> list[_Turn]:
         """A command is a turn by itself. What else there is to tell waits for a message that is none."""
-        agent, folder, messages = self._round.agent, self._thread.files, list[Message]()
+        agent, folder, turns = self._round.agent, self._thread.files, list[_Turn]()
         has_news = bool(earlier or self._files.history.news[self._thread.facts.news_told :])
         self.told, self.notes = {} if has_news else {"told_through": claimed["thread"]["post_count"]}, []
-        is_told = False
-        for are_commands, grouped in groupby(claimed["inputs"], self._is_a_command):
+        is_told, finished = False, self._thread.facts.finished
+        if (inputs := [each for each in claimed["inputs"] if each["current_revision_id"] not in finished]) != claimed[
+            "inputs"
+        ]:
+            self.notes.append("What it had already finished of this request was not run again.")
+        for are_commands, grouped in groupby(inputs, self._is_a_command):
             posts = list(grouped)
             if are_commands:
-                messages += [
-                    briefing.as_a_command(each, await briefing.fetch_files(agent, [each], folder)) for each in posts
-                ]
+                for post in posts:
+                    files = await briefing.fetch_files(agent, [post], folder)
+                    turns.append(_Turn(briefing.as_a_command(post, files), [post]))
                 continue
             unknown = filter(None, map(briefing.command_in, posts))
             self.notes += [
                 f"/{name} is none of this agent's commands, so it got that as plain text." for name in unknown
             ]
-            messages.append(
-                await (self._plain(posts) if is_told else self._briefed({**claimed, "inputs": posts}, earlier))
-            )
+            message = await (self._plain(posts) if is_told else self._briefed({**claimed, "inputs": posts}, earlier))
+            turns.append(_Turn(message, posts))
             is_told = True
-        return messages
+        return turns
 
     async def _briefed(self, claimed: api.RoundView, earlier: list[api.PostView]) -> Message:
         me, news = self._shop.me, self._files.history.news
@@ -125,7 +156,7 @@ class Turns:
         async with background() as tasks:
             while True:
                 async with self._steering:
-                    self._waiting += self._unheard.values()
+                    self._waiting += map(_Turn, self._unheard.values())
                     self._unheard.clear()
                     if self._round.is_ending or not self._waiting:
                         tasks.cancel_scope.cancel()
@@ -133,9 +164,20 @@ class Turns:
                     await self._choose(conversation, is_in_a_turn=False)
                 if not said:
                     tasks.start_soon(self._follow, conversation)
-                self._hear(message := self._waiting.popleft())
-                said.append(str(await conversation.turn(message)))
+                self._hear((turn := self._waiting.popleft()).message)
+                try:
+                    said.append(str(await conversation.turn(turn.message)))
+                except Failure as failure:
+                    failure.args = ("\n\n".join(filter(None, [str(failure), *said])),)
+                    raise
+                if self._waiting or turn.message.command:
+                    self._note_finished(turn.posts)
         return BoundedWords("\n\n".join(filter(None, said)))
+
+    def _note_finished(self, posts: Sequence[api.PostView]) -> None:
+        finished = [*self._thread.facts.finished, *(each["current_revision_id"] for each in posts)]
+        with suppress(OSError):
+            self._thread.change(finished=finished[-post_text.MOST_EARLIER_POSTS :])
 
     def _take_up_a_chosen_mode(self, now: api.RoundNow) -> None:
         if now["mode_version"] != self._thread.facts.mode_version:
@@ -153,7 +195,7 @@ class Turns:
             self._thread.change(planning=False)
             raise Failure("This agent has no plan mode. Send the message again without /plan.")
         model, effort = self._wanted[:2] if is_in_a_turn else (options["model"], options["effort"])
-        self._wanted = menus.checked(self._menu, Wanted(model, effort, facts.mode, facts.planning))
+        self._wanted = menus.checked(self._menu, Wanted(model, effort, facts.mode or self._usual_mode, facts.planning))
         before, self._mode_version = self._mode_version, facts.mode_version
         try:
             await conversation.choose(self._wanted)

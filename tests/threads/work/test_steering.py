@@ -123,3 +123,19 @@ def test_nothing_continues_unasked_or_a_second_time(box, person, agent, task, ro
     with later(hours=3):
         box.run_schedule()
         assert (next_inputs(agent), person.section(task)) == ([], "stopped")
+
+
+@pytest.mark.parametrize("ending", ["cancelled", "failed"])
+def test_a_retry_has_the_correction_that_joined_the_round(person, agent, ending):
+    thread, round_id = person.assign(agent), agent.claim(lease_seconds=60)["round_id"]
+    correction = person.reply(thread, "Not in production", steer=True)
+    agent.take_input(round_id=round_id, post_id=correction["post_id"])
+    if ending == "cancelled":
+        person.cancel_work(thread_id=thread["thread_id"])
+    else:
+        agent.finish_work(round_id=round_id, body="No luck", failed=True)
+
+    person.retry_work(thread_id=thread["thread_id"])
+
+    inputs = [(each["body"], each["cancelled_by"]) for each in agent.claim()["inputs"]]
+    assert inputs == [("A task", None), ("Not in production", None)]

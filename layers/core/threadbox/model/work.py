@@ -80,6 +80,8 @@ class Work(Value):
     cancelled: bool = False
     failed: Inputs | None = None
     """The input of the last round, if that failed or was cancelled and no other has begun."""
+    failed_handovers: list[int] = []
+    """The posts that joined that round, which a retry must not leave out."""
     others_through: int = 0
     """Input up to this post is queued for the assignee because somebody other than its person asked for that."""
     options: AgentOptions = AgentOptions()

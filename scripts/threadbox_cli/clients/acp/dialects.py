@@ -16,6 +16,10 @@ def mode_in(words: str) -> str | None:
     return found[1] if (found := re.fullmatch(r"\[MODE_UPDATE] (\w+)", words)) else None
 
 
+def enters_plan_mode(call: Json) -> bool:
+    return bool(call["toolCallId"].startswith("enter_plan_mode"))
+
+
 def plan_file_of(call: Json) -> Path | None:
     """Gemini CLI gives only the file's name. A command can have the same title, but not the same kind."""
     title = call.get("title", "")

@@ -1,6 +1,7 @@
 """Driving any agent that speaks the Agent Client Protocol."""
 
 import itertools
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from threadbox_cli.asking import prompts
 from threadbox_cli.asking.prompts import Answered, Approval, Choice
 from threadbox_cli.clients import plans
 from threadbox_cli.clients.acp import dialects, requests
-from threadbox_cli.clients.acp.options import SessionOptions
+from threadbox_cli.clients.acp.options import ASKING, SessionOptions
 from threadbox_cli.clients.driver import (
     PLAN,
     Ask,
@@ -42,6 +43,7 @@ from threadbox_cli.machine.notes import Json
 from threadbox_cli.server import api
 
 AUTHENTICATION_REQUIRED = -32000
+NO_COMMAND = "(Plain text, not a command.)\n"
 _CUT_SHORT = {
     "max_tokens": "It ran out of tokens.",
     "max_turn_requests": "It reached its limit of requests for one turn.",
@@ -97,6 +99,8 @@ class _Conversation:
         self._speech: str | None = None
         """The key of the step that its words are being added to."""
         self._is_in_a_turn = self._is_choosing = False
+        self._expected_modes: Collection[str] = ()
+        """Those that its last call can have moved it to, if it has said nothing since."""
 
     async def stay_connected(self, *, task_status: anyio.abc.TaskStatus[None]) -> None:
         """The library has tasks of its own, which end only when it is closed."""
@@ -214,7 +218,9 @@ class _Conversation:
             else {"type": "resource_link", "name": path.name, "uri": path.as_uri()}
             for path, picture in message.attached
         ]
-        return [_text(message.as_typed), *files]
+        # The protocol has no other mark for a command, and these words may quote somebody else.
+        looks_like_one = not message.command and message.words.lstrip().startswith("/")
+        return [_text(NO_COMMAND * looks_like_one + message.as_typed), *files]
 
     async def _handle(self, method: str, params: Any, is_a_notification: bool) -> Json | None:
         if method == "session/request_permission":
@@ -240,7 +246,8 @@ class _Conversation:
                 # It is replaying the conversation.
                 return
             case {"sessionUpdate": "agent_message_chunk", "content": {"text": words}} if words:
-                if not ((mode := dialects.mode_in(words)) and self._options.is_now("mode", mode)):
+                mode, expected, self._expected_modes = dialects.mode_in(words), self._expected_modes, ()
+                if not (mode and self._options.hear_of_mode(mode, expected)):
                     self._say(words)
             case {"sessionUpdate": "tool_call" | "tool_call_update" as what}:
                 self._speech = None if what == "tool_call" else self._speech
@@ -262,6 +269,8 @@ class _Conversation:
 
     def _known(self, call: Json) -> Json:
         """An update names only what has changed."""
+        if dialects.enters_plan_mode(call):
+            self._expected_modes = [PLAN]
         known = self._calls.pop(call["toolCallId"], {}) | {
             name: each for name, each in call.items() if each is not None
         }
@@ -288,7 +297,10 @@ class _Conversation:
             return _outcome(offered, "reject_once")
         if approval.action["kind"] == "plan" and self._options.leave_plan_mode():
             self._listener.tell(self._options.in_use)
-        if grant := approval.grant_in(answer):
+        kind, grant = approval.action["kind"], approval.grant_in(answer)
+        if kind == "plan" or (grant and kind == "edit"):
+            self._expected_modes = ASKING
+        if grant:
             return {"outcome": {"outcome": "selected", "optionId": grant.value}}
         # Allow is for once. Where the agent offers no such choice, it must not become one that is for ever.
         return _outcome(offered, "allow_once")

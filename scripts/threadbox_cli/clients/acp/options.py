@@ -1,6 +1,6 @@
 """A session's models, efforts, modes and commands. An agent gives them as config options, or in fields of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,7 +9,7 @@ from threadbox_cli.machine.notes import Json
 from threadbox_cli.server import api
 
 Category = Literal["model", "thought_level", "mode"]
-_ASKING = ("default", "manual", "ask", "acceptEdits", "autoEdit", "auto-edit", "read-only", PLAN)
+ASKING = ("default", "manual", "ask", "acceptEdits", "autoEdit", "auto-edit", "read-only", PLAN)
 """The protocol does not say what a mode allows, so any other is taken for one that may not ask."""
 
 
@@ -25,6 +25,7 @@ class SessionOptions:
     def __init__(self, opened: Json) -> None:
         self._selects: dict[str, _Select] = {}
         self.commands: list[Json] = []
+        self._is_in_doubt = False
         if modes := opened.get("modes"):
             self._selects["mode"] = _Select(
                 {each["id"]: each for each in modes["availableModes"]}, modes["currentModeId"]
@@ -49,6 +50,11 @@ class SessionOptions:
             self._selects[category].current = value
         return is_known
 
+    def hear_of_mode(self, mode: str, expected: Collection[str]) -> bool:
+        """From words that its model could have written. False if they are not believed."""
+        self._is_in_doubt |= mode != self.in_use.mode
+        return mode == self.in_use.mode or (mode in expected and self.is_now("mode", mode))
+
     @property
     def in_use(self) -> InUse:
         model, effort, mode = (
@@ -61,15 +67,15 @@ class SessionOptions:
         efforts = list(self._choices("thought_level"))
         return {
             "models": [
-                {"value": value, "label": each["name"], "efforts": efforts}
+                {"value": value, "label": each.get("name") or value, "efforts": efforts}
                 for value, each in self._choices("model").items()
             ],
             "modes": [
                 {
                     "value": _ours(value),
-                    "label": each["name"],
+                    "label": each.get("name") or value,
                     "detail": each.get("description") or "",
-                    "asks": _ours(value) in _ASKING,
+                    "asks": _ours(value) in ASKING,
                 }
                 for value, each in self._choices("mode").items()
             ],
@@ -79,7 +85,7 @@ class SessionOptions:
 
     def changes(self, wanted: Wanted) -> Iterator[tuple[Category, str, str, Json]]:
         """Each with the method and the parameters that make it. One change can alter what the next can be."""
-        usual = self._usual
+        usual, is_in_doubt, self._is_in_doubt = self._usual, self._is_in_doubt, False
         targets: dict[Category, str | None] = {
             "model": wanted.model or usual.model,
             "thought_level": wanted.effort or usual.effort,
@@ -87,7 +93,7 @@ class SessionOptions:
         }
         for category, target in targets.items():
             value = next((each for each in self._choices(category) if target in (each, _ours(each))), None)
-            if value and (select := self._selects[category]).current != value:
+            if value and ((select := self._selects[category]).current != value or (category == "mode" and is_in_doubt)):
                 if select.config_id:
                     yield category, value, "session/set_config_option", {"configId": select.config_id, "value": value}
                 else:
@@ -100,9 +106,7 @@ class SessionOptions:
     @property
     def _working_mode(self) -> str | None:
         """The usual one, unless the session was resumed in the middle of planning."""
-        others = [
-            each for each in (self._usual.mode, *_ASKING, *self._choices("mode")) if each in self._choices("mode")
-        ]
+        others = [each for each in (self._usual.mode, *ASKING, *self._choices("mode")) if each in self._choices("mode")]
         return next((each for each in others if each and _ours(each) != PLAN), None)
 
     def _choices(self, category: Category) -> dict[str, Json]:

@@ -40,6 +40,10 @@ from threadbox_cli.server import api
 
 NAME = "Claude Code"
 _STREAMING = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+_PLAN_WOULD_NOT_ASK = (
+    f"{NAME} was stopped, since it was started with leave to do anything and would then not ask in plan mode."
+    " Retry starts it without."
+)
 
 
 def _arguments(opening: Opening) -> list[str]:
@@ -102,6 +106,10 @@ class _Conversation:
     async def choose(self, wanted: Wanted) -> None:
         usual, before, self._is_choosing = self.menu["usual"], self._chosen, True
         try:
+            if wanted.planning and self._opening.mode == menu.BYPASS:
+                await self._ask(subtype="set_permission_mode", mode="default")
+                self._mode, self._chosen = "default", before._replace(mode="default")
+                raise Failure(_PLAN_WOULD_NOT_ASK)
             if wanted.model != before.model:
                 await self._ask(subtype="set_model", model=wanted.model or usual["model"])
             if wanted.effort != before.effort:
@@ -181,6 +189,9 @@ class _Conversation:
             case {"subtype": "status", "permissionMode": str(mode)} if not self._is_choosing and mode != self._mode:
                 self._mode = mode
                 self._tell_what_is_in_use()
+                if mode == PLAN and self._opening.mode == menu.BYPASS != self._chosen.mode:
+                    self._failure = Failure(_PLAN_WOULD_NOT_ASK)
+                    await self.interrupt()
             case {"subtype": "session_state_changed", "state": state}:
                 was_busy, self._is_busy = self._is_busy, state != "idle"
                 if self._is_busy and not (was_busy or self._is_in_a_turn):
@@ -210,7 +221,7 @@ class _Conversation:
                 self._asking[request_id].cancel()
             case {"type": "result", "is_error": True}:
                 said = message.get("result") or " ".join(message.get("errors") or [message["subtype"]])
-                self._failure = self._failure_for(said)
+                self._failure = self._failure or self._failure_for(said)
             case {"type": "result"}:
                 self._results.append(message.get("result") or "")
 

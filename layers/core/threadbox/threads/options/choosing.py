@@ -10,10 +10,9 @@ from threadbox.api.call import Call
 from threadbox.common.errors import invalid
 from threadbox.model.head import Head
 from threadbox.model.work import AgentOptions
-from threadbox.store import ranges
-from threadbox.store.transaction import Transaction
 from threadbox.threads.options import option_rules
-from threadbox.threads.options.option_records import Menu, ProjectMenu, RememberedOptions
+from threadbox.threads.options.menus import menu_of
+from threadbox.threads.options.option_records import RememberedOptions
 from threadbox.threads.work import queue_rules
 from threadbox.threads.work.assignment import set_work
 
@@ -28,13 +27,6 @@ Chosen = Annotated[
     Annotated[AgentOptionsArguments, OBJECT] | None,
     Field(description="Values from get_agent_options. What is left out stays.", json_schema_extra=NOT_FOR_MODELS),
 ]
-
-
-def menu_of(tx: Transaction, agent_id: str, project_id: str) -> Menu | None:
-    """A thread in none of the worker's projects works in one of them all the same."""
-    found = tx.get(ProjectMenu.at(agent_id, project_id))
-    found = found or next(ranges.partition(ProjectMenu, ProjectMenu.partition(agent_id), page_size=1), None)
-    return found.menu if found else None
 
 
 def choose(call: Call, head: Head, given: AgentOptionsArguments) -> None:

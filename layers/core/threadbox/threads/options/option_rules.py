@@ -35,6 +35,12 @@ def remembered(before: AgentOptions, chosen: AgentOptions, menu: Menu | None) ->
     )
 
 
+def to_start_with(remembered: AgentOptions, menu: Menu | None, *, by_its_person: bool) -> AgentOptions:
+    """Work from an agent gets a remembered mode only where that is stricter than what the client does by itself."""
+    is_stricter = menu is not None and not asks(menu, menu.usual.mode)
+    return remembered if by_its_person else AgentOptions(mode=remembered.mode if is_stricter else None)
+
+
 def holding(menu: Menu, chosen: AgentOptions, in_use: OptionsInUse, *, mode_has_arrived: bool) -> AgentOptions:
     """For the next turn."""
     model = chosen.model or in_use.model or menu.usual.model

@@ -47,6 +47,8 @@ class RoundLog(Record):
     batches: int = 0
     steps: int = 0
     allowed: int = 0
+    approvals: list[int] = []
+    """The posts that its steps link to."""
     usage: Usage = Usage()
 
     @staticmethod

@@ -14,6 +14,8 @@ from threadbox.model.head import Head
 from threadbox.model.work import Assignee, Work
 from threadbox.store.transaction import Transaction
 from threadbox.threads import log, taking_part, timers
+from threadbox.threads.options import option_rules
+from threadbox.threads.options.menus import menu_of
 from threadbox.threads.options.option_records import RememberedOptions
 from threadbox.threads.questions import withdrawals
 from threadbox.threads.work import queue_rules
@@ -60,10 +62,11 @@ def assign(call: Call, head: Head, agent_id: str) -> None:
         head.parent.delegator.chose = agent_id
     work = queue_rules.assigned(head.work, assignee)
     is_new = head.work.assignee is None or head.work.assignee.id != agent_id
-    # An agent that gives work must not pass on a mode that it does not have itself.
-    if is_new and permissions.may_choose_options(call.caller, agent.person_id):
-        remembered = call.tx.get(RememberedOptions.at(agent_id, head.project.id))
-        work = queue_rules.with_options(work, remembered.options) if remembered else work
+    if is_new and (remembered := call.tx.get(RememberedOptions.at(agent_id, head.project.id))):
+        by_its_person = permissions.may_choose_options(call.caller, agent.person_id)
+        menu = None if by_its_person else menu_of(call.tx, agent_id, head.project.id)
+        options = option_rules.to_start_with(remembered.options, menu, by_its_person=by_its_person)
+        work = queue_rules.with_options(work, options)
     if head.work.assignee and is_new:
         taking_part.keep_assignee(head)
         work = queue_rules.directed_by(work, call.caller.person.person_id, head.posts)

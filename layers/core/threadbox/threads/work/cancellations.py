@@ -16,10 +16,7 @@ POSTS_PER_STEP = 10
 def record(tx: Transaction, head: Head, by: Participant) -> None:
     """Call it while the head still has its round and its queue."""
     cancellation = Cancellation(by=by, after=head.activities)
-    for handover in head.work.handovers:
-        post = tx.expect(Post.at(head.thread_id, handover.seq))
-        post.cancellation = cancellation
-        tx.put(post)
+    _mark_handovers(tx, head, [each.seq for each in head.work.handovers], cancellation)
     if inputs := head.work.round.inputs if head.work.round else head.work.queued:
         _mark(tx, head, _timer(tx, head), inputs.first_seq, cancellation)
 
@@ -27,6 +24,7 @@ def record(tx: Transaction, head: Head, by: Participant) -> None:
 def take_back(tx: Transaction, head: Head) -> None:
     """For a retry. Call it while the head still has the input that was cancelled."""
     assert head.work.failed
+    _mark_handovers(tx, head, head.work.failed_handovers, None)
     _mark(tx, head, _timer(tx, head), head.work.failed.first_seq, None)
 
 
@@ -38,6 +36,13 @@ def carry_on(tx: Transaction, head: Head, nominated: Timer) -> bool:
     if not (more := _mark(tx, head, timer, last.seq + 1, last.cancellation)):
         tx.delete(timer)
     return more
+
+
+def _mark_handovers(tx: Transaction, head: Head, seqs: list[int], cancellation: Cancellation | None) -> None:
+    for seq in seqs:
+        post = tx.expect(Post.at(head.thread_id, seq))
+        post.cancellation = cancellation
+        tx.put(post)
 
 
 def _timer(tx: Transaction, head: Head) -> Timer:

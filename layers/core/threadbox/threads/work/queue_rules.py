@@ -244,7 +244,12 @@ def failed(work: Work, now: datetime, resets_at: datetime | None = None) -> Work
     """Input that came meanwhile starts the next round, so then nothing is stopped."""
     assert work.round
     inputs = work.round.inputs if work.round.inputs.count else None
-    return _with(finished(work), failed=inputs, stopped_since=None if work.queued else now, resets_at=resets_at)
+    ended = _with(finished(work), failed=inputs, failed_handovers=_in_round(work))
+    return _with(ended, stopped_since=None if work.queued else now, resets_at=resets_at)
+
+
+def _in_round(work: Work) -> list[int]:
+    return [each.seq for each in (work.paused.handovers if work.paused else work.handovers) if each.in_round]
 
 
 def dismissed(work: Work) -> Work:
@@ -271,7 +276,8 @@ def can_retry(work: Work) -> bool:
 def retried(work: Work, now: datetime) -> Work:
     assert work.failed
     queued = work.failed.model_copy(update={"since": now})
-    return _with(work, queued=queued, failed=None, cancelled=False, stopped_since=None)
+    handovers = [*(Handover(seq=seq, due_at=now) for seq in work.failed_handovers), *work.handovers]
+    return _with(work, queued=queued, handovers=handovers, failed=None, cancelled=False, stopped_since=None)
 
 
 def continuing(work: Work) -> Work:
@@ -304,7 +310,7 @@ def cut_off(work: Work, last_seq: int, now: datetime, *, can_go_on: bool) -> Wor
 
 def cancelled(work: Work) -> Work:
     emptied = _with(finished(work), queued=None, handovers=[], paused=None, stopped_since=None)
-    return _with(emptied, cancelled=True, failed=put_back(work).queued)
+    return _with(emptied, cancelled=True, failed=put_back(work).queued, failed_handovers=_in_round(work))
 
 
 def put_back(work: Work) -> Work:
@@ -329,6 +335,8 @@ def _with(work: Work, **changes: Any) -> Work:
         work.stopped_since = None
     if work.round is None:
         work.steering = []
+    if work.failed is None:
+        work.failed_handovers = []
     if not can_retry(work):
         work.resets_at = None
     work.continues &= work.resets_at is not None
