@@ -44,7 +44,7 @@ def respond(event: Event) -> Response:
         streamable_http_path=event.raw_path,
         stateless_http=True,
         json_response=True,
-        # The gateway has checked Host, and authentication has checked Origin, as for every other route.
+        # The gateway has checked Host, and only a bearer token gets here, which no other site has.
         transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),
     )
     with asyncio.Runner():

@@ -23,8 +23,8 @@ def smoke_test(admin: Client) -> None:
     """As a person of its own, who is removed again. So no inbox shows it, and an import is still possible."""
     invited = admin.call(api.invite_person(name="Smoke test").with_id(), PATIENCE_SECONDS)
     try:
-        _hosted_agents_find_their_way(admin)
         _main_job(_signed_in(admin, str(invited["link"])))
+        _hosted_agents_find_their_way(admin)
     except (httpx2.HTTPError, WebSocketException, OSError) as error:
         raise click.ClickException(f"{type(error).__name__}: {error}") from None
     finally:
@@ -35,7 +35,9 @@ def _hosted_agents_find_their_way(admin: Client) -> None:
     """A gateway can rename the header that they start from."""
     with httpx2.Client(base_url=admin.url, timeout=40, trust_env=not admin.is_local) as stranger:
         if "resource_metadata=" not in stranger.post("/mcp").headers.get("www-authenticate", ""):
-            raise click.ClickException("/mcp does not tell a hosted agent where to sign in.")
+            raise click.ClickException(
+                "Agents with a token work, but /mcp does not tell a hosted agent where to sign in."
+            )
         stranger.get("/.well-known/oauth-authorization-server").raise_for_status()
     click.echo("  A hosted agent can find where to sign in.")
 

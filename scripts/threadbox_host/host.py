@@ -73,6 +73,10 @@ class Host:
             pass
 
     def start(self) -> None:
+        # Imported only now, since the core reads its environment as it loads.
+        from threadbox.deliveries import overdue
+
+        overdue.take_up_after_a_stop()
         for reader in self.stream_readers:
             function = reader.source.function
             self._start(Loop(function, partial(reader.read, self.engine.has_records[function]), self._stopping))
@@ -80,7 +84,6 @@ class Host:
         self._start(Loop("The queue", self.queue.hand_out, self._stopping))
         self._every(EXPIRY_INTERVAL_SECONDS, "Expiry", lambda: self.engine.discard_expired(time.time()))
         if self._holds_connections:
-            # Imported only now, since the core reads its environment as it loads.
             from threadbox_host.chats.keeper import Keeper
 
             keeper = Keeper()

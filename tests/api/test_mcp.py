@@ -156,7 +156,14 @@ def test_the_transport_is_stateless_json(agent):
     assert "mcp-session-id" not in initialized.headers
     assert rpc(agent, "notifications/initialized", id=None).status_code == 202
     assert [agent.request(method, "/mcp").status_code for method in ("GET", "DELETE")] == [405, 405]
-    assert rpc(agent, "ping", origin="https://elsewhere.example").status_code == 403
+
+
+def test_a_hosted_clients_origin_is_no_obstacle_to_its_token_and_no_substitute_for_one(box, agent):
+    hosted = {"origin": "https://assistant.example"}
+
+    assert rpc(agent, "ping", **hosted).status_code == 200
+    assert box.request("POST", "/mcp", json={}, headers=hosted).status_code == 401
+    assert agent.request("GET", "/api/profile", headers=hosted).status_code == 403
 
 
 def test_text_that_is_not_unicode_is_a_validation_error(agent):

@@ -146,12 +146,13 @@ def test_the_build_keeps_every_service_that_a_function_calls():
     assert called | {"dynamodb"} == build.SERVICES
 
 
-def test_the_smoke_test_leaves_no_trace_in_an_inbox_and_an_import_possible(server, box, agent, tmp_path):
+def test_the_smoke_test_leaves_no_trace_in_an_inbox_and_an_import_possible(server, box, agent, tmp_path, capsys):
     agent.send_message(body="From the laptop")
     assert run_in_box(box.person, "export", tmp_path / "all.zip").exit_code == 0
 
     smoke_test(Client.at(server.url, server.person.token))
 
+    assert capsys.readouterr().out.endswith("A hosted agent can find where to sign in.\n")
     assert (server.person.rows(), len(server.person.list_people()["items"])) == ([], 1)
     assert server.run("import", tmp_path / "all.zip").returncode == 0
     assert [row["title"] for row in server.person.rows()] == ["From the laptop"]

@@ -45,9 +45,7 @@ def test_these_are_all_its_commands():
 
 def test_serve_connect_and_work_need_no_flags(tmp_path):
     (tmp_path / "my-repo").mkdir()
-    (claude := tmp_path / "claude").write_text(
-        """#!/bin/sh\nread _; echo '{"type": "result", "result": "'"Done in $PWD"'"}'\n"""
-    )
+    (claude := tmp_path / "claude").write_text('#!/bin/sh\necho "Started in $PWD" >&2; exit 1\n')
     claude.chmod(0o755)
     home = {"HOME": str(tmp_path), "PATH": f"{tmp_path}:{environment()['PATH']}"}
 
@@ -62,9 +60,8 @@ def test_serve_connect_and_work_need_no_flags(tmp_path):
         with running(WORK.replace("~", str(tmp_path)), **home) as work:
             assert "Working as Claude Code" in work.stdout.readline()
             task = server.person.create_topic(body="A task", assignee=server.person.get_profile()["default_agent_id"])
-            assert (
-                eventually(lambda: server.person.posts(task["thread"])[1:])[0]["body"] == f"Done in {tmp_path}/my-repo"
-            )
+            [reply] = eventually(lambda: server.person.posts(task["thread"])[1:])
+            assert reply["body"].endswith(f"Started in {tmp_path}/my-repo")
 
 
 def test_the_demo_fills_every_section_once(tmp_path):

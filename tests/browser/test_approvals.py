@@ -56,6 +56,7 @@ def test_always_allow_shows_its_rule(open_app, person, agent):
     asked = agent.ask_to_run(question={"options": [{"label": "Always allow", "detail": "Bash(npm test *)"}]})
     page = open_app("phone", at=asked["url"])
 
+    page.locator(".approval summary", has_text="More").click()
     expect(page.locator(".added-option")).to_contain_text("Bash(npm test *)")
     button(page, "Always allow").click()
 

@@ -23,6 +23,8 @@ QUICK = settings(max_examples=150, deadline=None, database=None)
             for each in ["2. No", "2) no", "2 - No", "nope", "2. No (recommended)", "2\nNo"]
         ),
         *((ANY_DAYS, each, ["Monday", "Friday"], None) for each in ["3, 1", "1、3", "１，３", "1\n3", "1.\n\nFriday"]),
+        *((DAYS, each, ["Friday"], None) for each in ["2nd", "The second one.", "option two", "2番目", "２番", "2번"]),
+        *((DAYS, each, ["Friday"], None) for each in ["第二个", "选项2", "2번째요"]),
         (ANY_DAYS, "monday and friday", ["Monday", "Friday"], None),
         (DAYS, "friday!\nBut late", ["Friday"], "But late"),
         (DAYS, "1\n2 more things", ["Monday"], "2 more things"),
@@ -178,3 +180,9 @@ def test_a_number_that_a_label_holds_in_any_form_chooses_nothing(labels):
 )
 def test_an_option_is_chosen_without_what_its_label_is_dressed_in(labels, typed, places):
     assert read(question(*labels, multiple=len(places) > 1), typed).choices == [labels[each] for each in places]
+
+
+def test_a_place_chooses_nothing_where_another_option_is_called_so_and_allows_nothing():
+    assert read(question("2nd floor", "1st floor"), "2nd").doubt == "ambiguous"
+    assert read(question("Second try", "Give up"), "the second one").doubt == "ambiguous"
+    assert not read(approval(), "first").choices

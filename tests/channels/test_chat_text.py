@@ -157,3 +157,9 @@ def test_100_kb_of_nothing_but_marks_is_not_parsed_and_arrives_whole(unit):
     calls = calls_made(lambda: pieces.extend(split(formatted(markdown, WHATSAPP), 4_096)))
 
     assert (calls < len(markdown) / 10, "\n".join(pieces) == markdown) == (True, True)
+
+
+@pytest.mark.parametrize("words", [r"src\_build", ".*a.*", r"Match ^\*x or a\|b", "(.*)=(.*) and [a-z]*x[0-9]*"])
+@pytest.mark.parametrize("style", [PLAIN, spans.STYLE, WHATSAPP])
+def test_a_path_or_a_pattern_loses_no_character(words, style):
+    assert spans.plain(formatted(words, style)).replace("`", "") == words

@@ -111,6 +111,10 @@ class Desk(Laptop):
                     found.append(int(folder.name))
         return found
 
+    def hooks(self):
+        """But for the reporter, which stays on to say that their conversations have ended."""
+        return set(self.processes("threadbox_cli.hooks")) - set(self.processes("threadbox_cli.hooks reporter"))
+
     def close(self):
         for screen in self._screens:
             print(screen.text)

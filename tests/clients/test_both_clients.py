@@ -232,10 +232,11 @@ def test_a_wait_that_was_interrupted_takes_no_reply(desk, model, client, network
     )
     screen = client.start(desk, script)
     asked = open_request(desk.person)
-    [waiting_on] = eventually(lambda: list(network.sockets))
+    # One of them is the reporter's.
+    sockets = set(eventually(lambda: len(network.sockets) == 2 and list(network.sockets)))
 
     screen.press(ESCAPE)
-    eventually(lambda: waiting_on not in network.sockets)
+    eventually(lambda: sockets - set(network.sockets))
     desk.person.answer(asked, "Friday")
 
     assert post_saying(desk.person, "I woke.")["thread_id"] == asked["thread_id"]

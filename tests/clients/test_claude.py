@@ -134,7 +134,7 @@ def test_killing_it_leaves_no_request_and_no_hook(desk, model):
     screen.process.wait()
 
     assert ending_of(desk.person, asked) == ("withdrawn", "The conversation has ended.")
-    eventually(lambda: not desk.processes("threadbox_cli.hooks"))
+    eventually(lambda: not desk.hooks())
 
 
 def test_exiting_leaves_no_hook_and_resuming_picks_up_the_reply(desk, model):
@@ -145,7 +145,7 @@ def test_exiting_leaves_no_hook_and_resuming_picks_up_the_reply(desk, model):
     finished = post_saying(desk.person, "It is built.")
     screen.say("/exit")
     screen.process.wait(30)
-    eventually(lambda: not desk.processes("threadbox_cli.hooks"))
+    eventually(lambda: not desk.hooks())
 
     desk.person.reply(finished, "While you were away")
     desk.claude(None, "--continue")
@@ -340,6 +340,6 @@ def test_with_hooks_off_nothing_arrives(desk, model):
     desk.claude(model.script("Build it", bash("touch built")), THREADBOX_HOOKS="off").shows(CLAUDE_ASKS)
 
     # With hooks on, two would stay for as long as the dialog does.
-    eventually(lambda: not desk.processes("threadbox_cli.hooks"))
+    eventually(lambda: not desk.hooks())
 
     assert desk.person.list_topics()["items"] == []

@@ -87,7 +87,7 @@ def test_killing_it_leaves_no_request_and_no_companion(desk, model):
         os.kill(pid, signal.SIGKILL)
 
     assert ending_of(desk.person, asked) == ("withdrawn", "The conversation has ended.")
-    eventually(lambda: not desk.processes("threadbox_cli.hooks"))
+    eventually(lambda: not desk.hooks())
 
 
 def test_codex_exec_writes_to_the_inbox_and_exits(desk, model):
@@ -97,6 +97,7 @@ def test_codex_exec_writes_to_the_inbox_and_exits(desk, model):
     slow.chmod(0o755)
     settings = desk.home / ".codex" / "config.toml"
     settings.write_text(re.sub(r'(?m)^command = ".*"', f'command = "{slow}"', settings.read_text()))
+    settings.write_text(settings.read_text().replace("grace_ms = 10000", "grace_ms = 50000"))
     desk.codex()
     script = model.script("Say hello", Use("send_message", {"body": "Hello"}, namespace="mcp__threadbox"), "Said.")
     options = {"cwd": desk.repository, "env": desk.env, "stdin": subprocess.DEVNULL, "timeout": 60}
@@ -105,7 +106,7 @@ def test_codex_exec_writes_to_the_inbox_and_exits(desk, model):
 
     hears(script, "thread_id")
     assert desk.person.thread(post_saying(desk.person, "Hello"))["title"] == "Say hello"
-    eventually(lambda: not desk.processes("threadbox_cli.hooks"))
+    eventually(lambda: not desk.hooks())
 
 
 def test_without_its_app_server_the_inbox_still_says_that_it_is_stopped(desk, model):

@@ -47,7 +47,7 @@ def test_a_day_ends_with_a_merge_and_a_pull_request(desk, model, client, open_ap
         tap(page, button(page.locator(".approval.open", has_text=words), "Allow"))
 
     def review(after):
-        expect(page.locator(".posts")).to_contain_text(after, timeout=60_000)
+        expect(page.locator(".post", has_text=after).first).to_be_visible(timeout=60_000)
         tap(page, page.locator(".changes-bar"))
 
     ask(first.task), allow("mkdir packages"), allow("s/0/50/"), review("It is free from 50.")

@@ -17,6 +17,7 @@ from tests.clients.desk import bash, shell
 from tests.fakes.scripted_model import Refuse, Use
 from tests.support.acp_worker import stop
 from tests.support.actor import eventually
+from tests.support.conversations import steps
 from tests.support.laptop import ending_of
 
 PICTURE = (Path(__file__).parents[2] / "functions/web/static/assets/icon-192.png").read_bytes()
@@ -120,7 +121,11 @@ def test_cancel_ends_a_command_and_interrupt_and_send_takes_a_message_up(desk, m
     def let_it_sleep():
         desk.person.answer(desk.request_in(thread), "Allow")
         eventually(lambda: desk.processes("sleep 600"))
-        eventually(lambda: "sleep 600" in desk.person.get_progress(thread_id=thread["thread_id"])["doing"])
+        eventually(
+            lambda: any(
+                "sleep 600" in each["title"] and each["status"] == "running" for each in steps(desk.person, thread)
+            )
+        )
 
     let_it_sleep()
     desk.person.cancel_work(thread_id=thread["thread_id"])

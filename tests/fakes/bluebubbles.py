@@ -94,6 +94,11 @@ class BlueBubbles(Channel):
     def edit_of(self, webhook, text):
         return self.update(webhook, text=text, dateEdited=int(clock.now().timestamp() * 1000))
 
+    def with_a_picture(self, text="", *, is_there=True, **details):
+        self.files |= {(guid := new_id()): b"pixels"} if is_there else {}
+        file = {"guid": guid if is_there else "gone", "transferName": "IMG_1.png", "mimeType": "image/png"}
+        return self.webhook_for(f"\ufffc{text}", attachments=[file], **details)
+
     def forward(self, text):
         return self.webhook_for(text, isForward=True)
 

@@ -60,7 +60,7 @@ class Ses(Channel):
         self.mails[shown.id] = mail
         return self.take(shown, (200, {"MessageId": shown.id}))
 
-    def webhook_for(self, text, quoting=None, sender=SENDER, subject="", headers=(), **details):
+    def webhook_for(self, text, quoting=None, sender=SENDER, subject="", headers=(), picture=None, **details):
         mail = EmailMessage()
         mail["From"], mail["Message-ID"], mail["Subject"] = f"Robin <{sender}>", f"<{new_id()}@example.org>", subject
         if quoting:
@@ -73,7 +73,12 @@ class Ses(Channel):
         for name, value in dict(headers).items():
             mail[name] = value
         mail.set_content(text)
+        if picture:
+            mail.add_attachment(picture, "image", "png", filename="picture.png")
         return self.notification(mail.as_bytes(), **details)
+
+    def with_a_picture(self, text="", *, is_there=True, **details):
+        return self.webhook_for(text, picture=b"pixels", virus="PASS" if is_there else "FAIL", **details)
 
     def forward(self, text, comment=""):
         """Some programs keep a forward in the thread that it came from."""

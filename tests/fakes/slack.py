@@ -20,6 +20,7 @@ from tests.support.actor import eventually
 from threadbox.common import clock
 
 USER, DIRECT = "U0ROBIN", "D0ROBIN"
+SLACKS_OWN_COMMANDS = "/active /apps /archive /away /dm /invite /join /leave /me /mute /remind /search /status /topic"
 SCOPE_OF = {
     "chat.postMessage": "chat:write",
     "chat.update": "chat:write",
@@ -46,7 +47,7 @@ class Slack(Channel):
         super().__init__(place)
         self.tokens = {"bot_token": "xoxb-the-bot-token", "app_token": "xapp-the-app-token"}
         self.settings = {**self.tokens, "signing_secret": "the-signing-secret", "api_url": f"{self.url}/api"}
-        self.direct, self.throttles_history = DIRECT, False
+        self.direct, self.throttles_history, self.files_at = DIRECT, False, "/signed/{}"
         self.manifest, self.history, self.files, self._uploads = None, [], {}, {}
         self.sockets, self.acknowledged, self.other_connections, self._stamps = [], set(), 0, set()
         self._socket_server = serve(self._hold, "127.0.0.1", 0)
@@ -71,6 +72,7 @@ class Slack(Channel):
         assert features["app_home"] == {"messages_tab_enabled": True, "messages_tab_read_only_enabled": False}
         urls = [settings[each].get("request_url") for each in ("event_subscriptions", "interactivity")]
         urls += [each.get("url") for each in features["slash_commands"]]
+        assert not {each["command"] for each in features["slash_commands"]} & set(SLACKS_OWN_COMMANDS.split())
         assert set(urls) == {None if settings["socket_mode_enabled"] else f"{self.place.url}/webhooks/slack"}
 
     def answer(self, request):
@@ -79,11 +81,17 @@ class Slack(Channel):
             assert len(request.body) == self._uploads[name][1]
             self.files[name] = request.body
             return 200, b"OK"
+        if place == "signed":
+            return 200, self.files[name]
+        if not place:
+            return 200, b"<html>Sign in</html>", {"content-type": "text/html"}
         token = self.tokens["app_token" if name == "apps.connections.open" else "bot_token"]
         if request.headers["authorization"] != f"Bearer {token}":
             return refusal("invalid_auth")
         if place == "files":
-            return 200, self.files[name]
+            return 302, b"", {"location": f"/?redir={name}"}
+        if place == "download":
+            return 302, b"", {"location": self.files_at.format(name)}
         assert name not in SCOPE_OF or SCOPE_OF[name] in self.manifest["oauth_config"]["scopes"]["bot"]
         assert request.headers["content-type"] == "application/x-www-form-urlencoded"
         return getattr(self, name.replace(".", "_"))(**dict(parse_qsl(request.body.decode())))
@@ -158,7 +166,12 @@ class Slack(Channel):
 
     def file(self, name, content):
         self.files[file_id := f"F{new_id()}"] = content
-        return {"id": file_id, "name": name, "mimetype": "image/png", "url_private": f"{self.url}/files/{file_id}"}
+        urls = {"url_private": f"{self.url}/files/{file_id}", "url_private_download": f"{self.url}/download/{file_id}"}
+        return {"id": file_id, "name": name, "mimetype": "image/png", **urls}
+
+    def with_a_picture(self, text="", *, is_there=True, **details):
+        file = self.file("picture.png", b"pixels") | ({} if is_there else {"url_private_download": f"{self.url}/"})
+        return self.webhook_for(text, subtype="file_share", files=[file], **details)
 
     def webhook_for(self, text, quoting=None, tap=None, sender=USER, **content):
         """Slack has no quotes. The nearest that a person can do is to reply in that message's thread."""

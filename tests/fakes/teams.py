@@ -94,6 +94,14 @@ class Teams(Channel):
             activity["attachments"] = [{"contentType": "text/html", "content": quote}]
         return activity | {"text": text} | more
 
+    def with_a_picture(self, text="", *, is_there=True, **details):
+        self.files["/amer/picture"] = b"pixels"
+        url = f"{self.url}/amer/picture" if is_there else "ftp://gone"
+        activity = self.webhook_for(text, **details)
+        return activity | {
+            "attachments": [*activity.get("attachments", []), {"contentType": "image/*", "contentUrl": url}]
+        }
+
     def edit_of(self, activity, text):
         update = self.webhook_for(text, type="messageUpdate", id=activity["id"])
         return update | {"channelData": update["channelData"] | {"eventType": "editMessage"}}

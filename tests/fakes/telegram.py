@@ -128,12 +128,17 @@ class Telegram(Channel):
         if tap:
             self.open_taps.add(tap_id := new_id())
             return _update(callback_query={"id": tap_id, "from": user, "message": quoted, "data": quoting.buttons[tap]})
+        assert utf16_units(text) <= 4096
         message = {"message_id": next(_numbers), "from": user, "chat": chat, "date": int(clock.now().timestamp())}
         return _update(
             message=message
             | {name: value for name, value in {"text": text, "reply_to_message": quoted}.items() if value}
             | content
         )
+
+    def with_a_picture(self, text="", *, is_there=True, **details):
+        photo = self.photo(b"pixels") if is_there else [{"file_id": "too big", "file_unique_id": new_id()}]
+        return self.webhook_for("", photo=photo, caption=text, **details)
 
     def edit_of(self, webhook, text):
         edit = {"caption" if "photo" in webhook["message"] else "text": text, "edit_date": int(clock.now().timestamp())}

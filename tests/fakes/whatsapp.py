@@ -87,6 +87,10 @@ class WhatsApp(Channel):
         edit = {"original_message_id": original["id"], "message": {"type": "text", "text": {"body": text}}}
         return self.webhook_for("", edit=edit)
 
+    def with_a_picture(self, text="", *, is_there=True, **details):
+        self.media[media_id := new_id()] = (200, b"pixels") if is_there else (404, b"")
+        return self.webhook_for("", image={"id": media_id, "mime_type": "image/jpeg", "caption": text}, **details)
+
     def forward(self, text):
         return self.envelope(messages=[self.message(text) | {"context": {"forwarded": True}}])
 

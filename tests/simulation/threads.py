@@ -130,7 +130,8 @@ class Thread:
 
     def row(self):
         picked = any((post.id, question["key"]) in self.picks for post, question in self.open_questions())
-        return {"thread_id": self.id, "unseen": self.unseen, "answered_not_sent": picked, "running": bool(self.round)}
+        running = bool(self.round) and not any(question.get("stopped") for _, question in self.open_questions())
+        return {"thread_id": self.id, "unseen": self.unseen, "answered_not_sent": picked, "running": running}
 
     def add(self, post, *, is_input=False):
         self.posts.append(post)

@@ -9,9 +9,10 @@ import psutil
 from tests.fakes import acp_agent
 
 
-def work(laptop, *flags, agent_flags=(), **options):
+def work(laptop, *flags, agent_flags=(), offers=3_600, **options):
+    """It asks what the agent offers only after `offers` seconds, which saves most tests a second process."""
     agent = [sys.executable, "-P", acp_agent.__file__, *agent_flags]
-    return laptop.work("--acp", "--as", "Ada", *flags, "--", *agent, **options)
+    return laptop.work("--acp", "--as", "Ada", *flags, "--", *agent, offers=offers, **options)
 
 
 def stop(worker):

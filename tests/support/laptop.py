@@ -8,6 +8,8 @@ from pathlib import Path
 
 from tests.support.actor import eventually
 from tests.support.server import STAND_INS, THREADBOX
+from tests.support.times import shortened
+from threadbox_cli.machine.waiting_times import SETTING
 
 
 class Laptop:
@@ -34,9 +36,10 @@ class Laptop:
         self.git("add", "--all")
         self.git("commit", "--quiet", "--allow-empty", "--message", "Begin")
 
-    def work(self, *arguments, through=None, within=()):
+    def work(self, *arguments, through=None, within=(), **seconds):
         """Starts a worker, and returns once it is online."""
         env = self.signed_in | ({"THREADBOX_URL": through.url} if through else {})
+        env[SETTING] = f"{env.get(SETTING, '')} {shortened(**seconds)[SETTING]}"
         self.workers.append(
             subprocess.Popen([*within, THREADBOX, "work", *map(str, arguments)], cwd=self.repository, env=env)
         )

@@ -18,6 +18,12 @@ def test_send_as_an_agent_lands_in_new_and_reuses_the_agent(server, person):
     assert ([each["name"] for each in person.list_agents()["items"]], len(person.list_tokens()["items"])) == (["CI"], 2)
 
 
+def test_lines_that_end_in_a_carriage_return_alone_are_all_kept(server, person):
+    server.run("send", input="First line\rSecond\rThird\r", actor=person)
+
+    assert person.posts(eventually(person.rows)[0])[0]["body"] == "First line\nSecond\nThird\n"
+
+
 def test_send_to_an_agent_queues_it_once(server, person, agent):
     for _ in range(2):
         assert server.run("send", "Go", "--to", "ada", "--request-id", "once", actor=person).returncode == 0

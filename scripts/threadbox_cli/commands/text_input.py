@@ -1,5 +1,6 @@
 """Text given on the command line or piped in."""
 
+import re
 import sys
 
 import click
@@ -17,6 +18,8 @@ def text_or_stdin(given: str | None) -> str:
     if len(piped) > limits.BODY_BYTES:
         raise click.ClickException(f"The text is over {limits.BODY_BYTES:,} bytes. Send it in parts.")
     try:
-        return as_shown(piped.decode("utf-8-sig"))
+        words = piped.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise click.ClickException(f"The text is not UTF-8 (at byte {error.start}). Convert it first.") from None
+    # Where no line ends any other way, a carriage return is the end of a line and overwrites nothing.
+    return as_shown(words if "\n" in words.rstrip("\n") else re.sub("\r\n?", "\n", words))

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import partial
 
+import anyio
+
 from threadbox_cli.clients.driver import Failure, Opening
+from threadbox_cli.machine import waiting_times
 from threadbox_cli.machine.tasks import background
 from threadbox_cli.repository.git import GitFailed
 from threadbox_cli.server import api
@@ -33,6 +36,7 @@ class Conversations:
     async def _ask_what_the_client_offers(self) -> None:
         """In each folder, since commands and settings differ. So the person can choose before any round."""
         shop = self._shop
+        await anyio.sleep(waiting_times.seconds("offers", 0))
         for folder in shop.folders:
             opening = Opening(folder.path, None, folder.path, shop.private)
             await shop.live.ask_what_it_offers(opening, partial(self._offer, folder.name))

@@ -24,7 +24,6 @@ from threadbox_cli.clients.driver import (
     Opening,
 )
 from threadbox_cli.machine import json_program, waiting_times
-from threadbox_cli.machine.bounded_words import BoundedWords
 from threadbox_cli.machine.json_program import Exited, JsonProgram
 from threadbox_cli.machine.tasks import background
 from threadbox_cli.server import api
@@ -38,7 +37,7 @@ CHECK_SECONDS = 1.0
 ASKING_SECONDS = 60
 LATE_COMMANDS_SECONDS = 2.0
 
-Talk = Callable[[Conversation], Awaitable[BoundedWords]]
+Talk = Callable[[Conversation], Awaitable[str]]
 """Takes a round's turns."""
 
 
@@ -87,7 +86,7 @@ class LiveConversations:
         environment = {**self._driver.environment, **os.environ, **self._variables, **place, "THREADBOX_HOOKS": "off"}
         return [*self._driver.program, *self._command, *self._driver.arguments(opening)], environment
 
-    async def talk(self, thread: ThreadFolder, opening: Opening, talk: Talk, listener: Listener) -> BoundedWords:
+    async def talk(self, thread: ThreadFolder, opening: Opening, talk: Talk, listener: Listener) -> str:
         """If it is cancelled, the client has gone by the time that it returns."""
         live = self._live.get(thread.thread_id)
         if live and not live.can_go_on(opening):
@@ -129,7 +128,7 @@ class _Live:
         self._thread = thread
         self._driver, self._folder, self._opening = driver, opening.folder, opening
         self._to_do, self._talks = anyio.create_memory_object_stream[Talk](math.inf)
-        self._outcomes, self._said = anyio.create_memory_object_stream[BoundedWords | Exception](math.inf)
+        self._outcomes, self._said = anyio.create_memory_object_stream[str | Exception](math.inf)
         self._stopping, self._has_gone = anyio.Event(), anyio.Event()
         self._listener: Listener | None = None
         self._idle_since = time.monotonic()
@@ -154,7 +153,7 @@ class _Live:
             return os.path.samestat(os.fstat(self._held_folder), self._folder.stat())
         return False
 
-    async def talk(self, talk: Talk, listener: Listener) -> BoundedWords:
+    async def talk(self, talk: Talk, listener: Listener) -> str:
         self._listener = listener
         try:
             self._to_do.send_nowait(talk)

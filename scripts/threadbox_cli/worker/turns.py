@@ -30,7 +30,6 @@ from threadbox_cli.clients.driver import (
     TurnBegan,
     Wanted,
 )
-from threadbox_cli.machine.bounded_words import BoundedWords
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.machine.tasks import background
 from threadbox_cli.server import api, post_text
@@ -81,14 +80,14 @@ class Turns:
         )
         earlier = briefing.untold(posts, facts, self._shop.me)
 
-        async def talk(conversation: Conversation) -> BoundedWords:
+        async def talk(conversation: Conversation) -> str:
             self._read_menu(conversation.menu)
             self._waiting, self._unheard = deque(await self._turns(claimed, earlier)), {}
             if any(post["author"]["kind"] != "human" for post in claimed["inputs"]):
                 self._leave_a_mode_that_does_not_ask()
             return await self._take_turns(conversation)
 
-        return str(await self._shop.live.talk(self._thread, opening, talk, self))
+        return await self._shop.live.talk(self._thread, opening, talk, self)
 
     def _read_menu(self, menu: api.Menu) -> None:
         """A resumed conversation can start in the mode that it last had, which must not pass for the usual one."""
@@ -151,7 +150,7 @@ class Turns:
         words = briefing.words({**self._round.claimed, "inputs": posts}, [], self._shop.me, is_new=False)
         return Message(briefing.with_files(words, files), files)
 
-    async def _take_turns(self, conversation: Conversation) -> BoundedWords:
+    async def _take_turns(self, conversation: Conversation) -> str:
         said = list[str]()
         async with background() as tasks:
             while True:
@@ -172,7 +171,7 @@ class Turns:
                     raise
                 if self._waiting or turn.message.command:
                     self._note_finished(turn.posts)
-        return BoundedWords("\n\n".join(filter(None, said)))
+        return "\n\n".join(filter(None, said))
 
     def _note_finished(self, posts: Sequence[api.PostView]) -> None:
         finished = [*self._thread.facts.finished, *(each["current_revision_id"] for each in posts)]

@@ -58,7 +58,9 @@ def authenticated_call(event: Event, *, at_mcp: bool = False) -> Call:
     cookie = sign_in_cookie(event) if not at_mcp else None
 
     if scheme.lower() == "bearer":
-        require_same_origin(event, must_say_so=False)
+        # A hosted client may name its own origin. A page that rebinds a name has no token to send.
+        if not at_mcp:
+            require_same_origin(event, must_say_so=False)
         return transact(partial(_call, event, bearer.strip(), ("api", "oauth") if at_mcp else ("api", "machine")))
     if cookie:
         require_same_origin(event, must_say_so=event.http_method != "GET")

@@ -31,6 +31,14 @@ _MARKED = re.compile(rf"(?:(?:option|number) )?{_MARK}(?P<gap>[.):,]? (?:- )?|[.
 _NUMBER = re.compile(r"(?<![0-9])(?<![0-9][.,:])[0-9]{1,9}(?![.,:]?[0-9])")
 _SPELLED = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _HAN = "一二三四五六七八九十"
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_COUNT = f"([0-9]{{1,2}}|[{_HAN}])"
+_PLACE = re.compile(
+    rf"(?:the )?(?:([0-9]{{1,2}})(?:st|nd|rd|th)|({'|'.join(_ORDINALS)}))(?: one| option| choice)?"
+    rf"|(?:option|number) ({'|'.join(_SPELLED)})"
+    rf"|第 ?{_COUNT} ?[个個项項番]?|(?:选项|選項|選択肢) ?{_COUNT}"
+    rf"|{_COUNT} ?(?:番目?|つ目)(?:で(?:す|お願いします)?)?|{_COUNT} ?번째?(?:이?요|으?로)?"
+)
 _WHOLE_PART = re.compile(r"(?<![0-9])(?<![0-9][.,:])[0-9]{1,9}(?![0-9])")
 _RANGE = re.compile(r"([0-9]{1,2}) ?- ?([0-9]{1,2})")
 _DRESSING = re.compile(r"^[\u2600-\u27bf\U0001f300-\U0001faff ]+|[\u2600-\u27bf\U0001f300-\U0001faff ]{1,9}$")
@@ -121,6 +129,8 @@ class _Options:
         plain = _bare(_plain(line))
         if named := self._named(line):
             return _one_of(named)
+        if not self._question.action and (place := _place_in(plain)) and place <= len(self.labels):
+            return self._by_place(place)
         if self._question.multiple and (item := re.match(r"\s*[-*•] +(?![-*•])", line)):
             return self.in_line(line[item.end() :])
         span = _RANGE.fullmatch(plain)
@@ -139,6 +149,13 @@ class _Options:
         if self._question.multiple and 1 < len(items) <= len(self.labels):
             return _all_of([_one_of(self._named(each)) for each in items])
         return Reading()
+
+    def _by_place(self, place: int) -> Reading:
+        """In doubt if another option could be called that, as "2nd floor" and "Second try" can."""
+        others = [label for label in self.labels if label != self.labels[place - 1]]
+        word = _ORDINALS[place - 1] if place <= len(_ORDINALS) else str(place)
+        is_held = any(str(place) in _hints_in(label) or word in self._plain[label].split() for label in others)
+        return Reading(doubt="ambiguous") if is_held else Reading([self.labels[place - 1]])
 
     def _agreed(self, mark: str, words: str) -> str | None:
         """The option that is in that place and has that label, whether it was shown numbered or lettered."""
@@ -202,6 +219,14 @@ def _bare(plain: str) -> str:
     words = _AFTER.sub("", plain[start.end() if start else 0 :], count=1)
     wrapped = re.fullmatch(r"(\*\*|[*`\"])(.+)\1", words)
     return wrapped[2] if wrapped else words
+
+
+def _place_in(plain: str) -> int | None:
+    """Of words that name nothing but a place in the list, as "the second one" and "2番" do."""
+    if (found := _PLACE.fullmatch(plain)) is None:
+        return None
+    said = next(filter(None, found.groups()))
+    return next((each.index(said) + 1 for each in (_ORDINALS, _SPELLED, [*_HAN]) if said in each), None) or int(said)
 
 
 def _says_nothing(line: str) -> bool:

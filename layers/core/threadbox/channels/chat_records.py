@@ -74,6 +74,8 @@ class Chat(Record):
     """What the next words answer, in a chat that cannot quote."""
     summarised: About | None = None
     """A request of which only a template could be sent. The whole follows once the person writes."""
+    was_asked_if_automatic: bool = False
+    """Since the person last wrote. A program would answer that question too, for ever."""
     problem: str | None = None
 
     @staticmethod
@@ -113,6 +115,8 @@ class ChatThread(Record):
     root: str = ""
     """Where it is, in a chat that has threads of its own."""
     sent: list[Turn] = []
+    diff_id: str | None = None
+    """The file of all its changes that was last sent."""
 
     @property
     def key(self) -> Key["ChatThread"]:

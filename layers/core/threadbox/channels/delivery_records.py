@@ -26,6 +26,8 @@ class Arrival(Delivery):
     own: bool = True
     """It is the person's, and not from outside."""
     message: Inbound | None = None
+    arrived_at: datetime | None = None
+    """Only of a message that may go on."""
 
     @property
     def recipient(self) -> str:
@@ -47,7 +49,11 @@ class Relay(Delivery):
     words: Outbound | None = None
     heading: str | None = None
     """Chosen before the first part, so that every attempt splits the same text."""
+    closing: list[Outbound] = []
+    """What follows finished work. It too is chosen before the first part."""
     part: int = 0
+    has_gaps: bool = False
+    """An earlier part may not have arrived."""
 
     @classmethod
     def in_line(cls, chat_id: str, written_at: datetime, number: int = 0, **fields: Any) -> Self:

@@ -9,7 +9,7 @@ from threadbox.model.questions import Question
 COMPARED = 40
 """Letters of a prompt or a label. A mail program breaks a longer one wherever it likes."""
 _INTRODUCTION = r"(?=.{0,300}(?:@|[0-9]{4}|[0-9][:/.][0-9]{2})).{0,300}:[ \t]*\n{1,2}"
-_QUOTE = re.compile(rf"^(?:{_INTRODUCTION})?((?:>.*\n?)+)", re.MULTILINE)
+_QUOTE = re.compile(rf"^(?:{_INTRODUCTION})?((?:[ \xa0]{{0,3}}>.*\n?)+)", re.MULTILINE)
 
 
 def own_words(words: str) -> str:

@@ -70,7 +70,14 @@ def post_json(
 
 
 def download(name: str, url: str, headers: Mapping[str, str], hosts: Sequence[str] = ()) -> bytes:
-    reply = network.request("GET", url, headers, hosts=hosts, most_bytes=limits.FILE_BYTES + 1)
+    return content_of(name, get_file(url, headers, hosts))
+
+
+def get_file(url: str, headers: Mapping[str, str], hosts: Sequence[str]) -> Reply:
+    return network.request("GET", url, headers, hosts=hosts, most_bytes=limits.FILE_BYTES + 1)
+
+
+def content_of(name: str, reply: Reply) -> bytes:
     Answer(reply, {}).require_ok(name)
     if len(reply.body) <= limits.FILE_BYTES and str(len(reply.body)) != reply.headers.get(
         "content-length", str(len(reply.body))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal, NamedTuple, cast
 
 from threadbox.common import ids
 from threadbox.model.messages import Identities, Inbound, QuestionPlace
@@ -14,6 +15,16 @@ TICK, TICKED, NEXT_WORDS = "tick", "ticked", "next words"
 """Taps on a question's panel: one of several choices, sending those, and saying that the next words answer it."""
 EVERY_REQUEST, RECALL = "every request", "recall "
 _BEFORE_CODE = re.compile(r"\s*(?:/?pair|/start|code)[:\s]+", re.IGNORECASE)
+_WORK = "work"
+
+Deed = Literal["checks", "ask to merge", "merge", "pull_request", "undo", "redo", "retry", "continue", "cancel"]
+
+
+class WorkTap(NamedTuple):
+    deed: Deed
+    thread_id: str
+    seen: str
+    """The revision of the changes, or the number of the round, that its button was shown for."""
 
 
 def tap(place: QuestionPlace, words: str) -> str:
@@ -24,6 +35,18 @@ def tap(place: QuestionPlace, words: str) -> str:
 def read_tap(tapped: str | None) -> tuple[QuestionPlace, str] | None:
     match = _TAP.fullmatch(tapped or "")
     return (QuestionPlace(match["post_id"], int(match["ordinal"])), match["words"]) if match else None
+
+
+def work_tap(tapped: WorkTap) -> str:
+    """Only a stored panel holds one, so nobody can make it up."""
+    return "\n".join([_WORK, *tapped])
+
+
+def read_work_tap(tapped: str) -> WorkTap | None:
+    match tapped.split("\n", 3):
+        case [first, deed, thread_id, seen] if first == _WORK:
+            return WorkTap(cast("Deed", deed), thread_id, seen)
+    return None
 
 
 def places_of(question: Question, choices: Sequence[str]) -> str:

@@ -2,7 +2,7 @@
 
 import heapq
 import itertools
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import islice
 
@@ -24,6 +24,23 @@ def queue_overdue(now: datetime) -> int:
             delivery_queue.enqueue(nominated.key)
             queued += 1
     return queued
+
+
+def take_up_after_a_stop() -> None:
+    """For the only process that sends, as it starts: its queue was in memory, and no attempt is still running."""
+    for name in PENDING_LISTS:
+        for nominated in list(ranges.listed(Delivery, name)):  # type: ignore[type-abstract]
+            if nominated.state != "paused" and (delay := transact(partial(_end_lease, nominated.key))) is not None:
+                delivery_queue.enqueue(nominated.key, delay)
+
+
+def _end_lease(key: Key[Delivery], tx: Transaction) -> timedelta | None:
+    """Returns when it is due, if that is soon enough for the queue. It stays `sending`, so nothing is sent twice."""
+    if (delivery := tx.expect(key)).state == "sending":
+        delivery.not_before = tx.now
+        tx.put(delivery)
+    delay = max(delivery.not_before - tx.now, timedelta())
+    return delay if delay <= delivery_queue.LONGEST_DELAY else None
 
 
 def _put_off(key: Key[Delivery], tx: Transaction) -> bool:

@@ -59,7 +59,13 @@ class Inbound(Value):
     in_album: bool = False
     """It is one of several that share an id, and make one post."""
     captions: dict[str, str] = {}
-    """In an album: the words of each of its messages, since an edit is of only one."""
+    """In an album or a split text: the words of each of its messages, since an edit is of only one."""
+    may_go_on: bool = False
+    """It is so long that the person's app may have sent the rest as further messages."""
+    is_cut_anywhere: bool = False
+    """It is as long as a message can be, so it may end within a word."""
+    may_be_automatic: bool = False
+    """Only its words keep it from being proven, since they read like an out-of-office reply."""
     tap: str | None = None
     is_reaction: bool = False
     is_notice: bool = False
@@ -113,6 +119,8 @@ class Outbound(Value):
     """It is this file. Its text is for when the file is gone."""
     shows_action: bool = False
     """It holds an approval's whole action, so a reply that quotes it may allow. Nothing may reformat it."""
+    ends_parts: bool = False
+    """It is so only together with the messages before it."""
 
 
 class Via(Value):

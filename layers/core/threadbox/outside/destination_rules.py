@@ -40,7 +40,7 @@ def url_problem(url: str, *, allow_loopback: bool, hosts: Sequence[str] = ()) ->
         host, port = "", 0
     if not (host and _URL.fullmatch(url)) or port == 0:
         return "must be an https:// address in ASCII, with no spaces and no user name."
-    literal = _address_in(host)
+    literal = address_in(host)
     if literal and literal.is_loopback:
         return (
             None if allow_loopback else "cannot be on loopback. Give a public address, or start with --allow-loopback."
@@ -57,7 +57,7 @@ def origin(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}"
 
 
-def _address_in(host: str) -> IPv4Address | IPv6Address | None:
+def address_in(host: str) -> IPv4Address | IPv6Address | None:
     try:
         return ip_address("127.0.0.1" if host == "localhost" or host.endswith(".localhost") else host)
     except ValueError:

@@ -6,9 +6,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-import acp
-import anyio
-from acp.connection import Connection
 from anyio.abc import TaskGroup
 
 from threadbox import __version__
@@ -39,11 +36,13 @@ from threadbox_cli.clients.driver import (
 )
 from threadbox_cli.machine.bounded_words import BoundedWords
 from threadbox_cli.machine.json_program import Exited, JsonProgram
+from threadbox_cli.machine.json_rpc import Incoming, JsonRpc
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.server import api
 
-AUTHENTICATION_REQUIRED = -32000
+PROTOCOL_VERSION, AUTHENTICATION_REQUIRED = 1, -32000
 NO_COMMAND = "(Plain text, not a command.)\n"
+_MALFORMED = (LookupError, TypeError, AttributeError, ValueError)
 _CUT_SHORT = {
     "max_tokens": "It ran out of tokens.",
     "max_turn_requests": "It reached its limit of requests for one turn.",
@@ -55,15 +54,12 @@ class _Transport(NamedTuple):
     program: JsonProgram
 
     async def send(self, message: Json) -> None:
-        await self.program.send(message)
+        await self.program.send({"jsonrpc": "2.0", **message})
 
     async def receive(self) -> Json | None:
         while (message := await self.program.receive()) is not None and "jsonrpc" not in message:
             continue
         return message
-
-    async def close(self) -> None:
-        """Whoever started the program stops it."""
 
 
 class _Refused(Failure):
@@ -78,7 +74,7 @@ async def _open(
     name: str, program: JsonProgram, opening: Opening, listener: Listener, tasks: TaskGroup
 ) -> "_Conversation":
     conversation = _Conversation(name, program, opening, listener)
-    await tasks.start(conversation.stay_connected)
+    tasks.start_soon(conversation.listen, tasks)
     await conversation.begin()
     return conversation
 
@@ -86,12 +82,14 @@ async def _open(
 class _Conversation:
     """It offers no files and no terminal, so the agent uses its own, under its own rules.
 
-    Messages stay plain JSON, since the library's shapes drop the fields in which published agents differ.
+    The protocol's library is not used: its shapes drop the fields in which published agents differ, and
+    take a second to load.
     """
 
     def __init__(self, name: str, program: JsonProgram, opening: Opening, listener: Listener) -> None:
         self._name, self._opening, self._listener = name, opening, listener
-        self._agent = Connection(self._handle, _Transport(program))
+        self._wire = _Transport(program)
+        self._agent = JsonRpc(self._wire)
         self._id, self._greeting, self._options, self._wanted = "", Json(), SessionOptions({}), Wanted()
         self._calls: dict[str, Json] = {}
         self._reasons: list[str] = []
@@ -102,29 +100,31 @@ class _Conversation:
         self._expected_modes: Collection[str] = ()
         """Those that its last call can have moved it to, if it has said nothing since."""
 
-    async def stay_connected(self, *, task_status: anyio.abc.TaskStatus[None]) -> None:
-        """The library has tasks of its own, which end only when it is closed."""
-        try:
-            task_status.started()
-            await anyio.sleep_forever()
-        finally:
-            with anyio.move_on_after(1, shield=True):
-                await self._agent.close()
+    async def listen(self, tasks: TaskGroup) -> None:
+        def hear(incoming: Incoming) -> None:
+            if incoming.request_id is not None:
+                tasks.start_soon(self._answer, incoming)
+            elif incoming.method == "session/update":
+                with suppress(*_MALFORMED):
+                    self._note(incoming.params["update"])
+
+        await self._agent.read(hear)
 
     async def _call(self, method: str, **params: Any) -> Json:
-        try:
-            return dict(await self._agent.send_request(method, params) or {})
-        except ConnectionError:
-            raise Exited from None
-        except acp.RequestError as error:
-            if error.code == AUTHENTICATION_REQUIRED:
-                raise NotLoggedIn(self._name, "Log in with its own command there.") from None
-            raise _Refused(f"{self._name} stopped with an error: {error} {error.data or ''}".strip()) from None
+        match await self._agent.call(method, params):
+            case {"error": {"code": code}} if code == AUTHENTICATION_REQUIRED:
+                raise NotLoggedIn(self._name, "Log in with its own command there.")
+            case {"error": dict(error)}:
+                said = f"{error.get('message', '')} {error.get('data') or ''}".strip()
+                raise _Refused(f"{self._name} stopped with an error: {said}")
+            case {"result": result}:
+                return dict(result or {})
+        raise Exited
 
     async def begin(self) -> None:
         self._greeting = await self._call(
             "initialize",
-            protocolVersion=acp.PROTOCOL_VERSION,
+            protocolVersion=PROTOCOL_VERSION,
             clientCapabilities={"elicitation": {"form": {}}},
             clientInfo={"name": "threadbox", "version": __version__},
         )
@@ -194,8 +194,7 @@ class _Conversation:
 
     async def interrupt(self) -> None:
         self._is_in_a_turn = False
-        with suppress(ConnectionError):
-            await self._agent.send_notification("session/cancel", {"sessionId": self._id})
+        await self._wire.send({"method": "session/cancel", "params": {"sessionId": self._id}})
 
     def went_on_elsewhere(self) -> bool:
         """The protocol cannot tell, and no thread offers a command that opens such a conversation."""
@@ -222,16 +221,14 @@ class _Conversation:
         looks_like_one = not message.command and message.words.lstrip().startswith("/")
         return [_text(NO_COMMAND * looks_like_one + message.as_typed), *files]
 
-    async def _handle(self, method: str, params: Any, is_a_notification: bool) -> Json | None:
-        if method == "session/request_permission":
-            return await self._permit(self._known(params["toolCall"]), params["options"])
-        if method == "elicitation/create":
-            return await self._fill_in(params["message"], params.get("requestedSchema") or {})
-        if not is_a_notification:
-            raise acp.RequestError.method_not_found(method)
-        if method == "session/update":
-            self._note(params["update"])
-        return None
+    async def _answer(self, request: Incoming) -> None:
+        params, result = request.params, None
+        with suppress(*_MALFORMED):
+            if request.method == "session/request_permission":
+                result = await self._permit(self._known(params["toolCall"]), params["options"])
+            elif request.method == "elicitation/create":
+                result = await self._fill_in(params["message"], params.get("requestedSchema") or {})
+        await (self._agent.refuse(request) if result is None else self._agent.respond(request, result))
 
     def _note(self, update: Json) -> None:
         tell, before = self._listener.tell, self._options.in_use

@@ -1,28 +1,25 @@
 """A client of Codex's app server: the one that its terminal talks to, or one that was started here."""
 
-import itertools
 import json
 import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Self
 
 import anyio
 from anyio.abc import TaskGroup
-from anyio.streams.memory import MemoryObjectSendStream
 from websockets.asyncio.client import ClientConnection, unix_connect
 from websockets.exceptions import ConnectionClosed
 
 from threadbox import __version__
+from threadbox_cli.machine.json_rpc import Incoming, JsonRpc, Wire
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.machine.tasks import background
 
 PROGRAM = ["codex", "app-server"]
 CALL_SECONDS = 30
 CLOSED = "closed"
-
-RequestId = int | str
 
 
 class Failed(Exception):
@@ -35,19 +32,6 @@ class Refused(Failed):
 
 class Gone(Failed):
     pass
-
-
-class Incoming(NamedTuple):
-    method: str
-    params: Json = {}
-    request_id: RequestId | None = None
-    """None for a notification."""
-
-
-class Wire(Protocol):
-    async def send(self, message: Json) -> None: ...
-
-    async def receive(self) -> Json | None: ...
 
 
 class _SocketWire(NamedTuple):
@@ -73,8 +57,7 @@ async def connected(codex_home: Path) -> AsyncIterator["AppServer"]:
 
 class AppServer:
     def __init__(self, wire: Wire) -> None:
-        self._wire, self._has_gone, self._ids = wire, False, itertools.count(1)
-        self._calls: dict[int, MemoryObjectSendStream[Json]] = {}
+        self._rpc = JsonRpc(wire)
         self.arriving, self.incoming = anyio.create_memory_object_stream[Incoming](math.inf)
         """Its requests and notifications in order, and last of all the method CLOSED."""
 
@@ -88,16 +71,11 @@ class AppServer:
         return server
 
     async def call(self, method: str, **params: Any) -> Json:
-        call_id, (answering, answers) = next(self._ids), anyio.create_memory_object_stream[Json](1)
-        self._calls[call_id] = answering
         try:
-            await self._wire.send({"id": call_id, "method": method, "params": params})
-            with answering, answers, anyio.fail_after(CALL_SECONDS):
-                answer = {} if self._has_gone and call_id in self._calls else await answers.receive()
+            with anyio.fail_after(CALL_SECONDS):
+                answer = await self._rpc.call(method, params)
         except TimeoutError:
             raise Failed(f"Codex did not answer {method}.") from None
-        finally:
-            self._calls.pop(call_id, None)
         if "result" not in answer:
             raise Refused(answer["error"]["message"]) if answer else Gone("Codex has exited.")
         return dict(answer["result"] or {})
@@ -108,22 +86,13 @@ class AppServer:
             with suppress(Failed):
                 turn = {"threadId": request.params["threadId"], "expectedTurnId": request.params["turnId"]}
                 await self.call("turn/steer", **turn, input=as_input(with_words))
-        await self._wire.send({"id": request.request_id, "result": result})
+        await self._rpc.respond(request, result)
 
     async def refuse(self, request: Incoming) -> None:
-        error = {"code": -32601, "message": "Threadbox cannot answer this request."}
-        await self._wire.send({"id": request.request_id, "error": error})
+        await self._rpc.refuse(request)
 
     async def _read(self) -> None:
-        while (message := await self._wire.receive()) is not None:
-            match message:
-                case {"method": str(method)}:
-                    self.arriving.send_nowait(Incoming(method, message.get("params") or {}, message.get("id")))
-                case {"id": int(call_id), "result": _} | {"id": int(call_id), "error": _} if call_id in self._calls:
-                    self._calls.pop(call_id).send_nowait(message)
-        self._has_gone = True
-        while self._calls:
-            self._calls.popitem()[1].send_nowait({})
+        await self._rpc.read(self.arriving.send_nowait)
         self.arriving.send_nowait(Incoming(CLOSED))
 
 

@@ -9,8 +9,9 @@ import anyio
 from anyio.abc import TaskGroup
 
 from threadbox_cli.clients.codex import requests
-from threadbox_cli.clients.codex.app_server import CLOSED, AppServer, Failed, Incoming, RequestId, as_input, connected
+from threadbox_cli.clients.codex.app_server import CLOSED, AppServer, Failed, as_input, connected
 from threadbox_cli.clients.codex.following import Following
+from threadbox_cli.machine.json_rpc import Incoming, RequestId
 from threadbox_cli.machine.tasks import background
 from threadbox_cli.server.post_text import written
 from threadbox_cli.terminal.conversation import Conversation

@@ -17,9 +17,7 @@ from threadbox_cli.clients.codex.app_server import (
     AppServer,
     Failed,
     Gone,
-    Incoming,
     Refused,
-    RequestId,
     as_input,
 )
 from threadbox_cli.clients.codex.events import Events
@@ -47,6 +45,7 @@ from threadbox_cli.clients.driver import (
 from threadbox_cli.clients.transcript import Transcript
 from threadbox_cli.machine.bounded_words import BoundedWords
 from threadbox_cli.machine.json_program import Exited, JsonProgram
+from threadbox_cli.machine.json_rpc import Incoming, RequestId
 from threadbox_cli.machine.notes import Json
 
 NAME = "Codex"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from threadbox_cli.asking import prompts
 from threadbox_cli.asking.prompts import Answered, Approval, Choice, Grant
-from threadbox_cli.clients.codex.app_server import Incoming
+from threadbox_cli.machine.json_rpc import Incoming
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.server import api
 

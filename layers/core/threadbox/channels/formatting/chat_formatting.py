@@ -23,6 +23,8 @@ _START = re.compile(r"[ \t>]*+(?:(?P<bullet>[-*+]) +(?:\[(?P<task>[ xX])\] )?|[0
 _RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,}+ *")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| \t]+")
 _MAY_BE_MARKUP = re.compile(r"[*_~`\[<&\\]")
+_IN_A_PATTERN = "/\\:.^$+?=)]}"
+"""No formatting begins right after one of these."""
 _PAIRED = re.compile(r"(?<![^\W_])([*_~]).*\1(?![^\W_])")
 _WORD = re.compile(r"(?<!\S)(?![(<]?https?://)[^\s`]{3,200}?(?=[.,:;!?]?(?!\S))")
 
@@ -157,15 +159,21 @@ class _Inline:
                 yield f"{mark}{gap}{token.content}{gap}{mark}", False
             elif token.kind in ("escape", "entity"):
                 # In a Windows path or a pattern, a backslash is no escape.
-                is_meant = token.kind == "entity" or (
-                    token.content in "*_`[]#~|" and not self._touches(index - 1, -1, ":")
-                )
-                yield (
-                    (token.markup, False) if style.is_markdown else (token.content if is_meant else token.markup, True)
-                )
+                is_in_a_word = token.kind == "escape" and self._follows_a_path_or_pattern(index)
+                is_meant = token.kind == "entity" or (token.content in "*_`[]#~|" and not is_in_a_word)
+                if style.is_markdown:
+                    yield "\\\\" * (is_in_a_word and token.content != "\\") + token.markup, False
+                else:
+                    yield token.content if is_meant else token.markup, True
             else:
                 yield token.content, True
             index += 1
+
+    def _follows_a_path_or_pattern(self, index: int) -> bool:
+        r"""As in `src\_build`. The second backslash of `\*this one\*` is an escape, since the first was."""
+        opening = ("escape", self._tokens[index].content.replace("]", "["))
+        first = next((each for each in range(max(0, index - 4), index) if self._tokens[each][:2] == opening), index)
+        return self._touches(first - 1, -1, _IN_A_PATTERN)
 
     def _is_text(self, index: int) -> bool:
         """Markdown would take the marks out of `__init__.py`, `src/*.py and lib/*.py`, `2*3*4` and `SUM(*)`."""
@@ -177,7 +185,7 @@ class _Inline:
             index - 1, -1, before, letters=False
         ):
             return True
-        in_a_word = self._touches(index - 1, -1, "/\\") or self._touches(closing + 1, 0, "/")
+        in_a_word = self._touches(index - 1, -1, _IN_A_PATTERN) or self._touches(closing + 1, 0, "/")
         return in_a_word or inside.startswith((".", "/")) or self._touches(closing - 1, -1, "/", letters=False)
 
     def _touches(self, index: int, at: int, others: str, *, letters: bool = True) -> bool:

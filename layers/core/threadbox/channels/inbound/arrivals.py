@@ -8,7 +8,7 @@ from threadbox.api.call import Call
 from threadbox.channels import pairing, registry
 from threadbox.channels.chat_records import Chat
 from threadbox.channels.delivery_records import Arrival, Relay, line_out
-from threadbox.channels.inbound import later_versions, media, route
+from threadbox.channels.inbound import later_versions, media, route, split_texts
 from threadbox.channels.inbound.incoming import IncomingMessage
 from threadbox.channels.provider import Provider, Rejected
 from threadbox.common import limits, text
@@ -16,7 +16,7 @@ from threadbox.common.errors import Refusal
 from threadbox.deliveries import lines
 from threadbox.deliveries.courier import Attempt, Courier, Plan, public_url
 from threadbox.model.accounts import Caller, Person
-from threadbox.model.deliveries import LinePlace
+from threadbox.model.deliveries import Delivery, LinePlace
 from threadbox.model.messages import Inbound
 from threadbox.model.record import Key
 from threadbox.outside import network
@@ -25,6 +25,7 @@ from threadbox.store.transaction import Transaction
 
 MOST_RETRIES = 3
 """The chat's later messages wait meanwhile."""
+TOO_LONG = f"[Only its first {limits.CHAT_TEXT_BYTES:,} bytes were kept.]"
 
 
 @dataclass
@@ -33,6 +34,8 @@ class Fetched:
     """With a note for each file that could not be kept."""
     file_ids: list[str] = field(default_factory=list)
     original_ids: list[str] = field(default_factory=list)
+    later_parts: list[Key[Delivery]] = field(default_factory=list)
+    """The arrivals whose words it holds."""
 
 
 def plan(tx: Transaction, arrival: Arrival) -> Plan:
@@ -52,18 +55,27 @@ def plan(tx: Transaction, arrival: Arrival) -> Plan:
             # The rest follows within a moment, and the agent should get all of it at once.
             return lambda: Attempt("retry")
         message = _with_its_album(tx, arrival, message)
+    if message.may_go_on and not message.edited_at:
+        later = [each for each in _in_line(tx, arrival) if each.key != arrival.key]
+        parts = split_texts.parts_of(arrival, later)
+        if patient and len(parts) > len(later) and split_texts.may_have_more(parts[-1], tx.now):
+            return lambda: Attempt("retry")
+        fetched = Fetched(split_texts.joined(parts), later_parts=[each.key for each in parts[1:]])
+        return lambda: Attempt("accepted", made=fetched)
     is_needed = message.media or registry.kind_of(arrival.channel).IS_BRIDGE
     provider = registry.configured(tx, arrival.channel) if is_needed else None
     return partial(_fetch, provider, arrival, message, patient=patient)
 
 
+def _in_line(tx: Transaction, arrival: Arrival) -> list[Arrival]:
+    places = islice(ranges.partition(LinePlace, arrival.line[0]), limits.FILES) if arrival.line else ()
+    return [each for place in places if (each := tx.get(Key[Arrival](*place.delivery))) and each.message]
+
+
 def _with_its_album(tx: Transaction, arrival: Arrival, message: Inbound) -> Inbound:
     """The others keep their place in the line, and then find nothing left to add."""
-    places = islice(ranges.partition(LinePlace, arrival.line[0]), limits.FILES) if arrival.line else ()
-    waiting = (tx.get(Key[Arrival](*place.delivery)) for place in places)
-    album = [
-        each.message for each in waiting if each and each.message and each.message.message_id == message.message_id
-    ]
+    waiting = _in_line(tx, arrival)
+    album = [each.message for each in waiting if each.message and each.message.message_id == message.message_id]
     album = sorted((each for each in album if not each.edited_at), key=lambda each: each.copy_id)
     words = "\n\n".join(each.text for each in album if each.text)
     files = [file for each in album for file in each.media]
@@ -115,13 +127,19 @@ def conclude(tx: Transaction, arrival: Arrival, attempt: Attempt) -> None:
         message.notes.append(f"[Its files were not kept. {attempt.problem}]")
     fetched: Fetched = attempt.made or Fetched(message)
     message, kind = fetched.message, registry.kind_of(arrival.channel)
-    message.text = text.fitting(message.text, limits.CHAT_TEXT_BYTES + 100)
+    for part in (tx.expect(Key[Arrival](each.pk, each.sk)) for each in fetched.later_parts):
+        part.message = None
+        tx.put(part)
+    if (fitting := text.fitting(message.text, limits.CHAT_TEXT_BYTES + 100)) != message.text:
+        message.text, message.notes = fitting, [*message.notes, TOO_LONG]
     if not (message.text.strip() or message.notes or fetched.file_ids):
         return
     call = Call(Caller(tx.expect(Person.at(arrival.person_id)), None), public_url(), tx=tx)
     incoming = IncomingMessage(call, kind, arrival.cause, message, fetched.file_ids, fetched.original_ids)
     if not arrival.own:
         incoming.post_as_from_outside()
+        if message.may_be_automatic:
+            route.ask_if_automatic(incoming)
     elif not (kind.MESSAGES_CHANGE and later_versions.take_as_revision(incoming)) and message.address:
         route.post_as_own(incoming)
 

@@ -29,6 +29,8 @@ from threadbox.threads.work.workers import has_no_worker
 
 OUTSIDE = "outside"
 NO_WORKER = "None of {agent}'s workers is online. Your message is kept, and waits for one."
+NOT_ALL_ARRIVED = "Not all of your message arrived."
+MOST_LOSSES_TOLD = 5
 FORWARDED = "[Forwarded: somebody else's words]"
 
 
@@ -51,6 +53,11 @@ class IncomingMessage:
 
     def tell(self, chat: Chat, words: Outbound) -> None:
         say(self.call.tx, chat, ids.digest(self.cause, words.text), words)
+
+    def tell_of_losses(self, chat: Chat, head: Head, notes: list[str]) -> None:
+        if notes:
+            lost = "\n".join(each.strip("[]") for each in notes[:MOST_LOSSES_TOLD])
+            self.tell(chat, Outbound(text=f"{NOT_ALL_ARRIVED}\n\n{lost}", thread_id=head.thread_id))
 
     def post_as_from_outside(self) -> None:
         """It answers nothing, queues nothing, and changes neither where replies go nor any group's thread."""
@@ -111,6 +118,7 @@ class IncomingMessage:
         self.remember(head, post)
         if root := self.message.root:
             chat_threads.remember(self.call.tx, chat, head.thread_id, root, moves=root != self.message.message_id)
+        self.tell_of_losses(chat, head, self.message.notes)
         # An agent that never had a worker takes its replies by waiting for them.
         is_the_first = post.is_input and head.work.queued and head.work.queued.count == 1
         if is_the_first and head.work.assignee and has_no_worker(self.call.tx, head, ever_had_one=True):
@@ -124,9 +132,12 @@ class IncomingMessage:
         return head
 
     def remember(self, head: Head, post: Post | None = None) -> None:
-        known = self.call.tx.get_or(ChatMessage.of(self.source.key, self.message.message_id))
-        if not known.person_id:
-            known.person_id, known.thread_id = self.call.caller.id, head.thread_id
-            known.post_seq, known.edited_at = post.seq if post else None, self.message.edited_at
-            known.captions = self.message.captions
-            self.call.tx.put(known)
+        message = self.message
+        # Each part of a split text can be quoted or edited.
+        parts = {id: {id: words} for id, words in message.captions.items() if not message.in_album}
+        for message_id, captions in (parts or {message.message_id: message.captions}).items():
+            known = self.call.tx.get_or(ChatMessage.of(self.source.key, message_id))
+            if not known.person_id:
+                known.person_id, known.thread_id, known.captions = self.call.caller.id, head.thread_id, captions
+                known.post_seq, known.edited_at = post.seq if post else None, message.edited_at
+                self.call.tx.put(known)

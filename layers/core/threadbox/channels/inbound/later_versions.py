@@ -2,7 +2,7 @@
 
 from threadbox.channels import reply_parser
 from threadbox.channels.chat_records import ChatMessage
-from threadbox.channels.inbound import chat_projects
+from threadbox.channels.inbound import chat_projects, typed_answers
 from threadbox.channels.inbound.incoming import IncomingMessage
 from threadbox.common import limits
 from threadbox.model.activity import Post
@@ -11,6 +11,7 @@ from threadbox.model.messages import Inbound, Outbound
 from threadbox.threads.posts.edit import Rewording, edit
 
 ANSWER_STANDS = "Your answer had been passed on already, and an edit does not change it. Write again to correct it."
+EDIT_IS_NO_ANSWER = "An edit answers nothing."
 
 
 def take_as_revision(incoming: IncomingMessage) -> bool:
@@ -28,7 +29,9 @@ def take_as_revision(incoming: IncomingMessage) -> bool:
     # Written anew for a late file too, which drops the note that it was missing.
     is_reworded = is_edit or not (post.edited or post.answers or known.edited_at or files == kept)
     message.forwarded = post.forwarded
-    if message.in_album:
+    if known.captions and not message.in_album:
+        message.captions = {message.message_id: message.text}
+    if message.captions:
         body = _album_body(head, post.body, known, message)
         call.tx.put(known)
     else:
@@ -36,8 +39,12 @@ def take_as_revision(incoming: IncomingMessage) -> bool:
     if is_edit:
         known.edited_at = message.edited_at
         call.tx.put(known)
-    if body != post.body and post.answers and (chat := incoming.known_chat()):
-        incoming.tell(chat, Outbound(text=ANSWER_STANDS, thread_id=head.thread_id))
+    if chat := incoming.known_chat():
+        incoming.tell_of_losses(chat, head, [each for each in message.notes if each not in post.body])
+        if body != post.body and post.answers:
+            incoming.tell(chat, Outbound(text=ANSWER_STANDS, thread_id=head.thread_id))
+        elif body != post.body and (reminder := typed_answers.reminder(call, head, "", why=EDIT_IS_NO_ANSWER)):
+            incoming.tell(chat, reminder)
     if (body, files) != (post.body, kept):
         edit(call, head, post, Rewording(body, files, mentions=None, needs_human_input=None))
     return True

@@ -27,7 +27,7 @@ ECHO_FROM, ECHO_UNTIL = timedelta(seconds=-10), timedelta(seconds=30)
 EXPIRED = "That code has expired. You are still paired."
 WELCOME = (
     "Paired with Threadbox. Write here to give your agent a task or to answer it."
-    " /new starts another thread, and /inbox lists what waits for you."
+    " /new starts another thread, /inbox lists what waits for you, and /cancel stops the work."
 )
 
 
@@ -114,6 +114,7 @@ def _store(tx: Transaction, provider: Provider, message: Inbound, index: int) ->
         pairing.learn(tx, person, channel, message.sender)
     arrival.state, arrival.person_id, arrival.pairing_id = "queued", person.person_id, paired.pairing_id
     arrival.message = message.model_copy(update={"media": message.media[: limits.FILES * 5]})
+    arrival.arrived_at = tx.now if message.may_go_on else None
     # Some providers' clocks count whole seconds.
     place = f"{earliest_first(message.sent_at)}#{earliest_first(tx.now)}#{index:04d}#{arrival.cause}"
     arrival.line = (line_in(chat_id), place)

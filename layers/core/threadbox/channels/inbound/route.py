@@ -5,11 +5,11 @@ from datetime import timedelta
 from threadbox.channels import answer_rules, pairing, reply_parser
 from threadbox.channels.chat_records import Chat
 from threadbox.channels.delivery_records import Relay
-from threadbox.channels.inbound import chat_projects, taps, typed_answers, unquoted_answers, waiting_list
+from threadbox.channels.inbound import chat_projects, taps, typed_answers, unquoted_answers, waiting_list, work_taps
 from threadbox.channels.inbound.incoming import IncomingMessage
 from threadbox.channels.inbound.receive import welcome
 from threadbox.channels.inbound.typed_answers import Heard
-from threadbox.common import ids
+from threadbox.common import ids, text
 from threadbox.deliveries import lines
 from threadbox.model.accounts import SYSTEM
 from threadbox.model.activity import Post
@@ -21,6 +21,11 @@ from threadbox.threads.questions import question_rules
 
 BURST = timedelta(minutes=1)
 FORWARD_WAITS = "A forward starts no work. Reply to say what should be done with it."
+PLAN_NEEDS_WORDS = "Write the task after it, as in: /plan Add a discount code"
+SEEMS_AUTOMATIC = (
+    "Your mail read like an automatic reply, so it answered nothing and started no work. If you wrote it yourself,"
+    " send it again without the words about being away."
+)
 
 
 def post_as_own(incoming: IncomingMessage) -> None:
@@ -28,24 +33,40 @@ def post_as_own(incoming: IncomingMessage) -> None:
     if message.is_notice:
         return _note(incoming)
     chat = pairing.hear_in(call.tx, incoming.source, call.caller.person, message)
+    chat.was_asked_if_automatic = False
     if message.is_reaction:
-        _react(incoming)
+        _react(incoming, chat)
     elif message.tap and incoming.kind.IS_A_BOT:
         if tapped := reply_parser.read_tap(taps.take(call, chat, incoming.cause, message)):
             _tap(incoming, chat, *tapped)
-    elif words := _answer_to_command(incoming):
+    elif words := _answer_to_command(incoming, chat):
         incoming.tell(chat, words)
     else:
         _route(incoming, chat)
     return _follow_summary(incoming, chat)
 
 
-def _answer_to_command(incoming: IncomingMessage) -> Outbound | None:
+def ask_if_automatic(incoming: IncomingMessage) -> None:
+    """A person can begin with being away and still mean the rest."""
+    call, message, head = incoming.call, incoming.message, incoming.quoted()[0]
+    if not reply_parser.is_same_sender(call.caller.person.pairings[incoming.source.key].identities, message.sender):
+        return
+    if not (chat := pairing.hear_in(call.tx, incoming.source, call.caller.person, message)).was_asked_if_automatic:
+        chat.was_asked_if_automatic = True
+        reminder = typed_answers.reminder(call, head, "", why=SEEMS_AUTOMATIC) if head else None
+        incoming.tell(chat, reminder or Outbound(text=SEEMS_AUTOMATIC, thread_id=head.thread_id if head else None))
+
+
+def _answer_to_command(incoming: IncomingMessage, chat: Chat) -> Outbound | None:
     words = "" if incoming.message.forwarded or incoming.file_ids else incoming.message.text
-    if reply_parser.is_command(words, "/inbox"):
-        if incoming.kind.HAS_SHARED_CHATS and incoming.message.chat:
-            return Outbound(text="Others can read this, so send /inbox in your personal chat.")
-        return waiting_list.listed(incoming.call, with_buttons=incoming.kind.IS_A_BOT)
+    for command, listed in {"/inbox": waiting_list.listed, "/status": waiting_list.status}.items():
+        if reply_parser.is_command(words, command):
+            if incoming.kind.HAS_SHARED_CHATS and incoming.message.chat:
+                return Outbound(text=f"Others can read this, so send {command} in your personal chat.")
+            return listed(incoming.call, with_buttons=incoming.kind.IS_A_BOT)
+    if reply_parser.is_command(words, "/cancel"):
+        head = incoming.quoted()[0] or next(iter(incoming.followed(chat)), None)
+        return work_taps.cancel(incoming.call, head, with_buttons=incoming.kind.IS_A_BOT)
     is_a_greeting = incoming.kind.IS_A_BOT and reply_parser.is_greeting(words)
     return welcome(incoming.kind, incoming.call.caller.person) if is_a_greeting else None
 
@@ -75,6 +96,9 @@ def _route(incoming: IncomingMessage, chat: Chat) -> None:
             return _tap(incoming, chat, *tapped)
         if (rest := reply_parser.after_new(message.text)) is not None:
             return _start_new(incoming, chat, rest)
+        # Such a command is typed outside of every thread.
+        if has_threads and not message.root and (task := text.without_plan(message.text)) != message.text:
+            return _start_new(incoming, chat, task, first_word="/plan ")
     if first is None:
         started = incoming.post(chat, None, Content(message.text))
         if passed_by and (advice := unquoted_answers.where_to_answer(call, passed_by)):
@@ -82,27 +106,30 @@ def _route(incoming: IncomingMessage, chat: Chat) -> None:
         return None
     heard = None
     # A "yes" to another of the thread's posts is about that post.
-    may_choose = not incoming.file_ids and (not quoted or answer_rules.marks_in(message.text.partition("\n")[0]))
+    may_choose = not quoted or answer_rules.marks_in(message.text.partition("\n")[0])
     if quoted and place and not message.edited_at:
         # Words that quote one question are never the answer to another.
-        heard = typed_answers.by_quote(call, place, message.text, action_shown=quoted.shows_action)
+        heard = unquoted_answers.by_its_words_or_files(incoming, place, action_shown=quoted.shows_action)
     elif may_choose and not message.edited_at:
         if head and has_threads:
             heard = unquoted_answers.in_a_chats_thread(incoming, chat, head, chosen)
         # What it quotes may be a question of another thread, whose send was never confirmed.
         is_sure = (head if has_threads else quoted) is not None or not message.quotes
-        heard = heard or unquoted_answers.by_itself(incoming, chat, heads, is_sure=is_sure)
+        if not (heard or incoming.file_ids):
+            heard = unquoted_answers.by_itself(incoming, chat, heads, is_sure=is_sure)
     as_words = Content(message.text)
     return _hear(incoming, chat, first, heard or Heard(as_words, typed_answers.reminder(call, first, message.text)))
 
 
-def _start_new(incoming: IncomingMessage, chat: Chat, words: str) -> None:
+def _start_new(incoming: IncomingMessage, chat: Chat, words: str, first_word: str = "") -> None:
     projects = list(chat_projects.agents_by_project(incoming.call))
     chat.start_new, (chat.new_project, words) = True, chat_projects.split(words, projects)
     if not (words.strip() or incoming.file_ids or incoming.message.notes):
-        incoming.tell(chat, Outbound(text=chat_projects.starting_new(chat.new_project, projects)))
+        chat.start_new = not first_word
+        advice = PLAN_NEEDS_WORDS if first_word else chat_projects.starting_new(chat.new_project, projects)
+        incoming.tell(chat, Outbound(text=advice))
         return
-    head = incoming.post(chat, None, Content(words))
+    head = incoming.post(chat, None, Content(first_word + words))
     # A slash command leaves no message, so there would be nothing to reply under.
     if incoming.kind.LIMITS.threads and not incoming.message.root:
         incoming.tell(chat, Outbound(text=f"Started: {typed_answers.short(head.title)}", thread_id=head.thread_id))
@@ -113,14 +140,18 @@ def _goes_on(incoming: IncomingMessage, chat: Chat, head: Head) -> bool:
     call, message = incoming.call, incoming.message
     wrote_last = head.last_post is not None and head.last_post.author.id == call.caller.id
     in_a_burst = wrote_last and chat.burst_at is not None and abs(message.sent_at - chat.burst_at) < BURST
-    return in_a_burst or typed_answers.reminder(call, head, message.text) is not None
+    return in_a_burst or typed_answers.looks_like_an_answer(call, head, message.text)
 
 
 def _post_forward(incoming: IncomingMessage, chat: Chat, head: Head | None) -> None:
     """Even with words above it, since no client marks reliably where those end."""
     before = incoming.call.tx.expect(Post.at(head.thread_id, head.posts)) if head and head.posts else None
     head = incoming.post(chat, head, Content(incoming.message.text, forwarded=True))
-    if head.work.assignee and not (before and before.forwarded):
+    if before and before.forwarded:
+        return
+    if reminder := typed_answers.reminder(incoming.call, head, "", why="A forward answers nothing."):
+        incoming.tell(chat, reminder)
+    elif head.work.assignee:
         incoming.tell(chat, Outbound(text=FORWARD_WAITS, thread_id=head.thread_id))
 
 
@@ -137,7 +168,8 @@ def _hear(incoming: IncomingMessage, chat: Chat, head: Head, heard: Heard) -> No
         chat.offered = unquoted_answers.letters(heard.reply)
         incoming.tell(chat, heard.reply)
     if heard.content or incoming.file_ids or incoming.message.notes:
-        incoming.post(chat, head, heard.content or Content(incoming.message.text))
+        content = heard.content or Content(incoming.message.text)
+        incoming.post(chat, head, typed_answers.with_earlier_words(incoming.call, head, content))
 
 
 def _note(incoming: IncomingMessage) -> None:
@@ -147,11 +179,14 @@ def _note(incoming: IncomingMessage) -> None:
         incoming.remember(heads[0])
 
 
-def _react(incoming: IncomingMessage) -> None:
+def _react(incoming: IncomingMessage, chat: Chat) -> None:
     """Not the person's own post, which would count as their reply."""
-    call, (head, _) = incoming.call, incoming.quoted()
+    call, (head, quoted) = incoming.call, incoming.quoted()
     if head and not lifecycle_rules.is_done(head):
         put_post(call.tx, head, SYSTEM, body=f"{call.caller.person.name} reacted with {incoming.message.text}")
+        is_on_a_question = quoted and quoted.question and typed_answers.open_at(call, quoted.question)
+        if is_on_a_question and (reminder := typed_answers.reminder(call, head, "", why="A reaction answers nothing.")):
+            incoming.tell(chat, reminder)
 
 
 def _follow_summary(incoming: IncomingMessage, chat: Chat) -> None:

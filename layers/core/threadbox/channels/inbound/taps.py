@@ -3,7 +3,7 @@
 from threadbox.api.call import Call
 from threadbox.channels import reply_parser
 from threadbox.channels.chat_records import Chat, Panel
-from threadbox.channels.inbound import typed_answers, waiting_list
+from threadbox.channels.inbound import typed_answers, waiting_list, work_taps
 from threadbox.channels.outbound import escalation_reviews, panel_rules, panels
 from threadbox.channels.outbound.system_messages import say
 from threadbox.common import ids
@@ -29,6 +29,8 @@ def take(call: Call, chat: Chat, cause: str, message: Inbound) -> str | None:
     if tap == reply_parser.EVERY_REQUEST:
         escalation_reviews.set_rule(tx, tx.expect(call.caller.person.key), 0, chat.source.key)
         say(tx, chat, cause, Outbound(text=EVERY_REQUEST))
+    elif on_work := reply_parser.read_work_tap(tap):
+        say(tx, chat, cause, work_taps.take(call, chat, on_work))
     elif tap.startswith(reply_parser.RECALL):
         waiting_list.recall(call, chat, cause, tap.removeprefix(reply_parser.RECALL))
     else:

@@ -15,8 +15,8 @@ from threadbox.model.head import Head
 from threadbox.model.messages import Button, Outbound, QuestionPlace
 from threadbox.threads.posts.append import Content
 
-CHOOSE_FIRST = "Your words were passed on, but they answered no question. Tap “Answer this one” on a question first."
-ASKED_ELSEWHERE = "This started a new thread. To answer “{}”, reply in that question's own thread."
+CHOOSE_FIRST = "Your message was passed on, but the questions are still open. Tap “Answer this one” on one first."
+ASKED_ELSEWHERE = "This started a new thread. “{}” is still open: to answer it, reply in its own thread."
 
 
 def by_itself(incoming: IncomingMessage, chat: Chat, heads: list[Head], *, is_sure: bool) -> Heard | None:
@@ -45,7 +45,7 @@ def in_a_chats_thread(incoming: IncomingMessage, chat: Chat, head: Head, chosen:
     call, words = incoming.call, incoming.message.text
     if chosen and (ids.parse_post_id(chosen.post_id) or [None])[0] == head.thread_id:
         if typed_answers.open_at(call, chosen):
-            return typed_answers.by_quote(call, chosen, words)
+            return by_its_words_or_files(incoming, chosen)
         return Heard(Content(words), Outbound(text=typed_answers.NO_LONGER_OPEN, thread_id=head.thread_id))
     waiting = _asked_by_then(incoming, head)
     if any(answer_rules.read(each.question, words).choices for each in waiting):
@@ -57,13 +57,21 @@ def in_a_chats_thread(incoming: IncomingMessage, chat: Chat, head: Head, chosen:
     showing = _showing(incoming, chat, head, only)
     # Words are all that a question without options can get, whatever has been posted since.
     is_for_it = showing == "last" or (showing == "earlier" and not only.question.options)
-    return typed_answers.by_quote(call, only.place, words) if is_for_it else None
+    return by_its_words_or_files(incoming, only.place) if is_for_it else None
+
+
+def by_its_words_or_files(
+    incoming: IncomingMessage, place: QuestionPlace, *, action_shown: bool = False
+) -> Heard | None:
+    if incoming.file_ids and not incoming.message.text.strip():
+        return typed_answers.by_files(incoming.call, place, incoming.file_ids)
+    return typed_answers.by_quote(incoming.call, place, incoming.message.text, action_shown=action_shown)
 
 
 def where_to_answer(call: Call, head: Head) -> str | None:
-    """For words outside of a chat's threads, while a question in `head` wants words."""
-    wanting = next((each.question for each in typed_answers.waiting_in(call, head) if not each.question.options), None)
-    return ASKED_ELSEWHERE.format(short(wanting.prompt)) if wanting else None
+    """For words outside of a chat's threads, while a question in `head` waits."""
+    waiting = next(iter(typed_answers.waiting_in(call, head)), None)
+    return ASKED_ELSEWHERE.format(short(waiting.question.prompt)) if waiting else None
 
 
 def letters(reply: Outbound) -> dict[str, str]:

@@ -7,8 +7,10 @@ from threadbox.channels import answer_rules, reply_parser
 from threadbox.channels.formatting import spans
 from threadbox.channels.formatting.chat_formatting import PLAIN, Style, formatted, literal
 from threadbox.channels.formatting.split_markdown import shortened, split, units
+from threadbox.channels.outbound import app_links
 from threadbox.common import text
 from threadbox.model.activity import Post
+from threadbox.model.files import Attachment
 from threadbox.model.head import Head
 from threadbox.model.messages import Button, Outbound, QuestionPlace
 from threadbox.model.questions import Option, Question
@@ -18,6 +20,10 @@ from threadbox.threads.questions.action_layout import MaskedAction
 from threadbox.threads.questions.one_tap_rules import Room
 
 SUMMARY_LENGTH = 700
+MOST_PARTS = 12
+"""Of one action. Nobody reads more in a chat before they decide."""
+PART_MISSING = "A part of this request may not have arrived, so it has no Allow. Send /inbox to get it again."
+_GOES_ON = "(This line goes on in the next part.)"
 
 
 class Limits(NamedTuple):
@@ -32,6 +38,8 @@ class Limits(NamedTuple):
     """What a post's Markdown becomes."""
     fence: str = ""
     """Around an approval's action, in which the chat must not take `*` or `_` for formatting."""
+    in_parts: bool = False
+    """It confirms each message and keeps their order, so an action that takes several can be allowed."""
     ticks: bool = False
     """Its buttons can show which of several choices are made."""
     threads: bool = False
@@ -45,11 +53,9 @@ def heading(head: Head, post: Post) -> str:
 
 
 def parts(post: Post, heading: str, base_url: str, limits: Limits) -> list[Outbound]:
-    """The body, then a message for each question, so that quoting one says which is answered."""
+    """The body, then the messages of each question, so that quoting one says which is answered."""
     sent = [each for each in post.attachments if 0 < each.size <= limits.file_bytes]
-    files = "\n".join(
-        f"{each.name}: {base_url}/app/files/{each.file_id}" for each in post.attachments if each not in sent
-    )
+    files = "\n".join(_not_sent(each, base_url) for each in post.attachments if each not in sent)
     body = "\n\n".join(filter(None, [post.body, comments.in_words(post.comments)]))
     blocks = literal(heading, limits.style), formatted(body, limits.style), literal(files, limits.style)
     pieces = _split("\n\n".join(each for each in blocks if each.strip()), limits)
@@ -57,12 +63,8 @@ def parts(post: Post, heading: str, base_url: str, limits: Limits) -> list[Outbo
     made += [Outbound(text=f"{each.name} has been deleted.", file_id=each.file_id) for each in sent]
     for ordinal, question in enumerate(post.questions):
         place = QuestionPlace(post.post_id, ordinal)
-        link = f"{base_url}/app/post/{post.post_id}"
-        asking = [_approval(question, place, link, limits)] if question.action else _asking(question, place, limits)
-        if question.action and question.action.kind == "plan" and limits.ticks and not asking[0].shows_action:
-            # A plan is prose, and worth reading here even though it can be allowed only where it is whole.
-            plan = literal(action_layout.as_text(question.action), limits.style)
-            asking[:0] = [Outbound(text=piece, question=place) for piece in _split(plan, limits)]
+        where = app_links.where(base_url, f"/app/post/{post.post_id}")
+        asking = _approval(question, place, where, limits) if question.action else _asking(question, place, limits)
         asking[-1].asks = True
         if limits.threads and len(post.questions) > 1 and not question.options:
             asking[-1].buttons = [Button(tap=reply_parser.NEXT_WORDS, label="Answer this one")]
@@ -82,9 +84,20 @@ def summary(head: Head, post: Post, base_url: str) -> Outbound:
     more = [f"(1 of {len(post.questions)} questions)"] if len(post.questions) > 1 else []
     words = text.preview(post.questions[0].prompt if post.questions else post.body)
     line = " ".join(" ".join([f"{heading(head, post)}:", words, *options, *more]).split())
-    return Outbound(
-        text=f"{shortened(line, SUMMARY_LENGTH)} {base_url}/app/post/{post.post_id}", question=_only_question(post)
-    )
+    link = f" {base_url}/app/post/{post.post_id}" * app_links.can_be_opened(base_url)
+    return Outbound(text=shortened(line, SUMMARY_LENGTH) + link, question=_only_question(post))
+
+
+def with_a_part_missing(last: Outbound) -> Outbound:
+    """The last of an action's messages, if one before it may not have arrived."""
+    deny = [each for each in last.buttons if each.label == approval_rules.DENY]
+    return last.model_copy(update={"text": PART_MISSING, "buttons": deny, "shows_action": False})
+
+
+def _not_sent(file: Attachment, base_url: str) -> str:
+    if app_links.can_be_opened(base_url):
+        return f"{file.name}: {base_url}/app/files/{file.file_id}"
+    return f"{file.name} is {app_links.ON_THE_COMPUTER}."
 
 
 def _split(words: str, limits: Limits) -> list[str]:
@@ -112,24 +125,60 @@ def _breaks_fence(words: str, limits: Limits) -> bool:
     return bool(limits.fence) and limits.fence in words
 
 
-def _approval(question: Question, place: QuestionPlace, link: str, limits: Limits) -> Outbound:
-    """One message with the whole action, or else one that offers only Deny."""
+def _approval(question: Question, place: QuestionPlace, where: str, limits: Limits) -> list[Outbound]:
+    """The whole action with Allow at its end, or else only Deny."""
+    assert question.action
     prompt, buttons = action_layout.visible(text.preview(question.prompt)), _buttons(question, place)
-    if action := question.action and action_layout.whole_text(question.action):
-        options = [
+    is_a_plan, before = approval_rules.is_a_plan(question), list[str]()
+    if action := action_layout.whole_text(question.action):
+        options = "\n".join(
             action_layout.visible(answer_rules.marked(mark, each.label) + (f": {each.detail}" if each.detail else ""))
             for mark, each in _marked(question)
-        ]
-        exact = "\n".join([action, "", *options])
+        )
+        exact, room = f"{action}\n\n{options}", limits.text_with_buttons or limits.text
         advice = "" if limits.buttons else "To decide, reply to this very message with Allow or Deny."
-        words = "\n\n".join(filter(None, [prompt, f"{limits.fence}\n{exact}\n{limits.fence}".strip("\n"), advice]))
-        if units(words) <= (limits.text_with_buttons or limits.text) and not _breaks_fence(exact, limits):
-            return Outbound(text=words, buttons=buttons[: limits.buttons], question=place, shows_action=True)
+        words = "\n\n".join(filter(None, [prompt, _fenced(exact, limits.fence), advice]))
+        if units(words) > room and limits.in_parts:
+            before = _in_parts(action, prompt, "" if is_a_plan else limits.fence, limits.text)
+            words = f"That was all of it, in {len(before)} {'parts' if before[1:] else 'part'}: {prompt}"
+            words += f"\n\n{_fenced(options, limits.fence)}"
+        if units(words) <= room and len(before) <= MOST_PARTS and not _breaks_fence(exact, limits):
+            last = Outbound(text=words, buttons=buttons[: limits.buttons], question=place, shows_action=True)
+            last.ends_parts = bool(before)
+            return [*(Outbound(text=each, question=place) for each in before), last]
+    # A plan is prose, and worth reading here even if it can be allowed only elsewhere.
+    before = _split(action_layout.as_text(question.action), limits) if is_a_plan and limits.in_parts else []
+    return [*(Outbound(text=each, question=place) for each in before), _only_deny(question, place, where, limits)]
+
+
+def _fenced(words: str, fence: str) -> str:
+    return f"{fence}\n{words}\n{fence}" if fence else words
+
+
+def _in_parts(action: str, prompt: str, fence: str, limit: int) -> list[str]:
+    """A break within a line is marked, since in a command a new line is a new command."""
+    room, pieces, used = limit - units(prompt) - 100, list[tuple[list[str], bool]](), limit
+    for line in action.split("\n"):
+        if units(line) > room:
+            *starts, line = split(line, room, has_fences=False) or [""]
+            pieces, used = pieces + [([each], True) for each in starts], limit
+        if used + units(line) > room:
+            pieces, used = [*pieces, ([], False)], 0
+        pieces[-1][0].append(line)
+        used += units(line) + 1
+    return [
+        f"{prompt} · Part {number} of {len(pieces)}\n\n" + _fenced("\n".join(lines), fence) + f"\n{_GOES_ON}" * goes_on
+        for number, (lines, goes_on) in enumerate(pieces, 1)
+    ]
+
+
+def _only_deny(question: Question, place: QuestionPlace, where: str, limits: Limits) -> Outbound:
+    prompt, buttons = action_layout.visible(text.preview(question.prompt)), _buttons(question, place)
     deny = [each for each in buttons if each.label == approval_rules.DENY][: limits.buttons]
-    advice = f"This cannot be shown whole here. Read it, and decide, at {link}"
+    advice = f"This cannot be shown whole here. Read it, and decide, {where}"
     if isinstance(question.action, MaskedAction):
-        advice = f"This holds a secret, which is hidden here. Read it whole, and decide, at {link}"
-        exact = f"{prompt}\n\n" + f"{limits.fence}\n{question.action.shown}\n{limits.fence}".strip("\n")
+        advice = f"This holds a secret, which is hidden here. Read it whole, and decide, {where}"
+        exact = f"{prompt}\n\n{_fenced(question.action.shown, limits.fence)}"
         fits = units(f"{exact}\n\n{advice} or reply Deny.") <= (limits.text_with_buttons or limits.text)
         prompt = exact if fits and not _breaks_fence(question.action.shown, limits) else prompt
     return Outbound(text=f"{prompt}\n\n{advice}{'' if deny else ' or reply Deny.'}", buttons=deny, question=place)

@@ -9,7 +9,7 @@ from threadbox.channels import registry
 from threadbox.channels.chat_records import Chat, ChatMessage, Echo, SentPart
 from threadbox.channels.delivery_records import Relay
 from threadbox.channels.formatting.split_markdown import units
-from threadbox.channels.outbound import chat_threads, message_parts, panels, reach, statuses
+from threadbox.channels.outbound import app_links, chat_threads, finished_work, message_parts, panels, reach, statuses
 from threadbox.channels.outbound.system_messages import say
 from threadbox.channels.provider import ROOT, Provider, Rejected, RootGone, Throttled, WindowClosed
 from threadbox.channels.turn_rules import Turn
@@ -68,12 +68,19 @@ def plan(tx: Transaction, relay: Relay) -> Plan:
             is_elsewhere = relay.escalated or chat.thread_id != head.thread_id
             needs_one = ROOT not in address if provider.LIMITS.threads else is_elsewhere or relay.is_recalled
             relay.heading = message_parts.heading(head, post) if needs_one else ""
-        parts = message_parts.parts(post, relay.heading, public_url(), provider.LIMITS)
+            if provider.IS_A_BOT and finished_work.is_told_by(post):
+                closing = finished_work.messages(tx, chat, head, provider.LIMITS, public_url())
+                relay.closing = [*map(_masked, closing)]
+        if finished_work.has_the_whole_diff(relay.closing):
+            post = finished_work.without_its_own_diff(post)
+        parts = [*message_parts.parts(post, relay.heading, public_url(), provider.LIMITS), *relay.closing]
         parts = [part.model_copy(update={"subject": head.title}) for part in parts]
         template = message_parts.summary(head, post, public_url()) if relay.escalated and relay.part == 0 else None
     if relay.part >= len(parts):
         return None
     sent = Sent(parts[relay.part], len(parts), tx.now)
+    if sent.message.ends_parts and relay.has_gaps:
+        sent = sent._replace(message=message_parts.with_a_part_missing(sent.message))
     if template and relay.is_fallback:
         sent = Sent(template, 1, tx.now, is_summary=True)
     if provider.IS_A_BOT and (sent.message.buttons or sent.message.asks):
@@ -171,8 +178,8 @@ def _send_file(provider: Provider, address: Address, file: File, content: bytes)
     """A mask would break a file that is not plain text. Without its zero bytes, UTF-16 reads as that too."""
     name, plain = masked(file.attachment.name), content.replace(b"\0", b"")
     if (hidden := masked_bytes(plain)) != plain and plain != content:
-        link = f"{public_url()}/app/files/{file.file_id}"
-        return provider.send(address, Outbound(text=f"{name} holds a secret, so it is not sent. It is at {link}"))
+        where = app_links.where(public_url(), f"/app/files/{file.file_id}")
+        return provider.send(address, Outbound(text=f"{name} holds a secret, so it is not sent. It is {where}"))
     content = content if hidden == plain else hidden
     return provider.send_file(address, file.attachment.model_copy(update={"name": name, "size": len(content)}), content)
 
@@ -201,10 +208,10 @@ def conclude(tx: Transaction, relay: Relay, attempt: Attempt) -> None:
     if went and relay.part == 0 and _is_not_for_others(tx, relay, shared := tx.expect(Chat.at(relay.chat_id))):
         say(tx, shared, ids.digest(relay.cause, relay.chat_id), Outbound(text=SENT_PRIVATELY))
     if went and sent and relay.part + 1 < sent.parts:
-        relay.part += 1
+        relay.part, relay.has_gaps = relay.part + 1, relay.has_gaps or attempt.result == "unconfirmed"
         relay.state, relay.not_before, relay.attempts, relay.failing_since = "queued", tx.now, 0, None
     else:
-        relay.words = relay.heading = None
+        relay.words, relay.heading, relay.closing = None, None, []
 
 
 def _note_sent(tx: Transaction, relay: Relay, chat: Chat, sent: Sent) -> None:

@@ -26,6 +26,13 @@ def take(tx: Transaction, head: Head, post: Post) -> bool:
     return False
 
 
+def hand_over_otherwise(tx: Transaction, head: Head, post: Post) -> None:
+    """Its words reach the agent another way, so they need no round of their own."""
+    if queue_rules.is_waiting(head.work, post):
+        _leave_the_queue(tx, head, post)
+        set_work(tx, head, queue_rules.withdrawn(head.work, post))
+
+
 def withdraw(call: Call, head: Head, post: Post) -> None:
     if post.withdrawn:
         return

@@ -50,12 +50,14 @@ def by_its_headers(header: Callable[[str], str]) -> bool:
     )
 
 
-def by_its_words(words: str) -> bool:
+def is_a_reaction(words: str) -> bool:
+    return bool(_REACTION.match(" ".join(words[:1_000].split())))
+
+
+def may_be_by_its_words(words: str) -> bool:
     """A person can say that they are away while answering, but a form letter has nothing to say before it."""
     start = words[:1_000].strip()
     while (courtesy := _COURTESY.match(start)) and not _AWAY.search(courtesy[0]):
         start = start[courtesy.end() :]
     opening = " ".join(re.split(r"[.!?,]\s|\n\s*\n|^.{0,8}\n", start, maxsplit=1)[0].split())
-    unwrapped = " ".join(words[:1_000].split())
-    is_away = _AWAY.search(opening) and _FORM_LETTER.search(unwrapped)
-    return bool(is_away or _REACTION.match(unwrapped))
+    return bool(_AWAY.search(opening) and _FORM_LETTER.search(" ".join(words[:1_000].split())))

@@ -56,8 +56,12 @@ class Mail:
             self._message.get_content_type() == "multipart/report"
             or any(map(_is_reaction, self._message.walk()))
             or automatic_mail.by_its_headers(self.header)
-            or (self.is_reply and automatic_mail.by_its_words(self.words))
+            or (self.is_reply and automatic_mail.is_a_reaction(self.words))
         )
+
+    @property
+    def may_be_automatic(self) -> bool:
+        return self.is_reply and automatic_mail.may_be_by_its_words(self.words)
 
     @cached_property
     def is_forward(self) -> bool:

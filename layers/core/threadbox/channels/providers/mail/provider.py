@@ -71,7 +71,8 @@ class Mail(Provider):
         verdicts = {name: receipt.get(f"{name}Verdict", {}).get("status") for name in ("dmarc", "spam", "virus")}
         original = _original(notification)
         mail = mime.Mail(_raw(original))
-        proven = verdicts["dmarc"] == "PASS" and bool(mail.sender) and not mail.is_automatic
+        seems_theirs = verdicts["dmarc"] == "PASS" and bool(mail.sender) and not mail.is_automatic
+        proven = seems_theirs and not mail.may_be_automatic
         if verdicts["spam"] == "FAIL" and not proven:
             return
         words, media = _content(mail)
@@ -90,6 +91,7 @@ class Mail(Provider):
                 sender={"address": mail.sender},
                 sender_label=text.cut(mail.sender, limits.NAME) or "An unknown sender",
                 proven=proven,
+                may_be_automatic=seems_theirs and not proven,
                 private_address=recipient,
                 chat=mime.known_as([*references, own_id][0]),
                 address={"to": mail.sender, "subject": subject, "references": " ".join([*references, own_id])},

@@ -103,4 +103,5 @@ def _without_signature(lines: list[str], name: str) -> list[str]:
 
 
 def _is_quoted(line: str) -> bool:
-    return line.startswith(">")
+    """Some programs put a space before the mark."""
+    return line[:4].lstrip(" \xa0").startswith(">")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import partial
 from typing import Annotated, Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, urlencode, urljoin, urlsplit
 
 from pydantic import Field
 
@@ -22,13 +22,23 @@ from threadbox.common import clock, text
 from threadbox.model.files import Attachment
 from threadbox.model.messages import Address, Inbound, Media, Outbound, Source
 from threadbox.outside import network
+from threadbox.outside.destination_rules import origin
 from threadbox.outside.setups import Secret, Text, url_at
 
 API_HOSTS, FILE_HOSTS = ("slack.com",), ("files.slack.com",)
+DOWNLOAD_HOSTS = ("*.slack.com", "slack-files.com", "*.slack-files.com", "*.slack-edge.com")
+MOST_REDIRECTS = 4
 MOST_SECONDS_OLD, UPLOAD_SECONDS = 300, 120
 THREADS_LIVE_SECONDS = 30 * 86_400
 SCOPES = ["chat:write", "commands", "files:read", "files:write", "im:history", "im:write"]
-COMMANDS = {"/inbox": "What waits for you", "/new": "Start a thread"}
+COMMANDS = {
+    "/new": "Start a thread",
+    "/plan": "Start a thread with a plan",
+    "/inbox": "What waits for you",
+    # Slack keeps /status for itself.
+    "/threadbox-status": "What runs and waits",
+    "/cancel": "Stop the latest thread's work",
+}
 OPEN_SOCKET = "apps.connections.open"
 """The only method that takes the app token."""
 _REVOKED = (
@@ -52,6 +62,7 @@ class Slack(Provider):
         text_with_buttons=3_000,
         style=spans.STYLE,
         fence=spans.BLOCK,
+        in_parts=True,
         ticks=True,
         threads=True,
         file_bytes=20 * 2**20,
@@ -179,9 +190,20 @@ class Slack(Provider):
 
     def fetch(self, message: Inbound, media: Media) -> bytes:
         provider_requests.require_own_host(media.reference, self.api_url, FILE_HOSTS)
-        return provider_requests.download(
-            "Slack", media.reference, {"authorization": f"Bearer {self.bot_token}"}, FILE_HOSTS
-        )
+        url = media.reference
+        for _ in range(MOST_REDIRECTS + 1):
+            # The other hosts take a signed address, and need no token.
+            takes_token = origin(url) == origin(media.reference) or origin(url).endswith(".slack.com")
+            headers = {"authorization": f"Bearer {self.bot_token}"} if takes_token else {}
+            reply = provider_requests.get_file(url, headers, DOWNLOAD_HOSTS)
+            if not (300 <= reply.status < 400 and "location" in reply.headers):
+                break
+            url = urljoin(url, reply.headers["location"])
+            provider_requests.require_own_host(url, self.api_url, DOWNLOAD_HOSTS)
+        if not urlsplit(url).path.strip("/"):
+            # That is the workspace's sign-in page, which must not be kept as the file.
+            raise Rejected("Slack asked for a sign-in. Install the app again, with the scope files:read.")
+        return provider_requests.content_of("Slack", reply)
 
     def call(self, method: str, /, **arguments: object) -> Answer:
         """As a form, which every method takes."""

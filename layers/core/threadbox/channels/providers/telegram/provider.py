@@ -29,7 +29,13 @@ from threadbox.outside.setups import Secret, Text, url_at
 API_HOSTS = ("api.telegram.org",)
 TITLE_LENGTH, SIDE_BY_SIDE_LENGTH = 36, 24
 UPLOAD_SECONDS, ACKNOWLEDGING_SECONDS = 120, 3
-COMMANDS = {"inbox": "What waits for you", "new": "Start a thread"}
+COMMANDS = {
+    "new": "Start a thread",
+    "plan": "Ask for a plan first",
+    "inbox": "What waits for you",
+    "status": "What runs and waits",
+    "cancel": "Stop this chat's work",
+}
 REVOKED = "Telegram refuses the bot token. Get a new one from @BotFather, and save it in Settings."
 TAKEN = (
     "Another program is receiving this bot's messages, so some do not arrive here. Give each Threadbox its own bot."
@@ -55,6 +61,7 @@ class Telegram(Provider):
         text_with_buttons=3_900,
         style=spans.STYLE,
         fence=spans.BLOCK,
+        in_parts=True,
         ticks=True,
         file_bytes=20 * 2**20,
     )

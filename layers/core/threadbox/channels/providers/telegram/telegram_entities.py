@@ -35,13 +35,13 @@ def _stretch(encoded: bytes, start: int, end: int, entities: list[Json]) -> str:
         written += encoded[2 * start : 2 * outer["offset"]].decode("utf-16-le", "replace")
         is_a_block = outer["type"] in (*_QUOTES, "pre")
         written += "\n" * (is_a_block and written[-1:] not in ("", "\n"))
-        written += _marked(outer, _stretch(encoded, outer["offset"], until, inner))
+        written += marked(outer, _stretch(encoded, outer["offset"], until, inner))
         start, entities = until, entities[len(inner) :]
         written += "\n" * (is_a_block and start < end and encoded[2 * start :][:2] != b"\n\0")
     return written + encoded[2 * start : 2 * end].decode("utf-16-le", "replace")
 
 
-def _marked(entity: Json, words: str) -> str:
+def marked(entity: Json, words: str) -> str:
     match entity["type"]:
         case "text_link":
             return f"{words} ({entity['url']})"

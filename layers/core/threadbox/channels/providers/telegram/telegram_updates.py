@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from threadbox.channels.providers.telegram import telegram_entities
+from threadbox.channels.formatting.split_markdown import units
+from threadbox.channels.providers.telegram import rich_messages, telegram_entities
 from threadbox.channels.webhook import placeholder
 from threadbox.common import clock
 from threadbox.model.messages import Blocking, Inbound, Media
@@ -13,6 +14,8 @@ Json = dict[str, Any]
 
 KINDS = ["message", "edited_message", "callback_query", "my_chat_member"]
 BLOCKED = "The bot is blocked in Telegram, or was never started there. Open its chat and choose Restart."
+LONGEST_TEXT, SPLITS_FROM = 4_096, 2_000
+"""Telegram's apps split a longer text, and look for a good place to do so in all of a message's second half."""
 _FILES = {
     "animation": "video/mp4",
     "document": "",
@@ -20,6 +23,7 @@ _FILES = {
     "video_note": "video/mp4",
     "audio": "audio/mpeg",
     "voice": "audio/ogg",
+    "voice_note": "audio/ogg",
     "photo": "image/jpeg",
 }
 _ABOUT_A_MESSAGE = ("from", "chat", "forward_origin", "forward_from", "via_bot", "reply_to_message", "external_reply")
@@ -58,7 +62,8 @@ def _message(bot_id: str, message: Json, edited_at: datetime | None, version: st
     # A live location is edited every few seconds.
     if edited_at and "location" in message:
         return
-    media = _files(message)
+    blocks = rich_messages.every_block(message.get("rich_message", {}).get("blocks", []))
+    media, length = [file for each in [message, *blocks] for file in _files(each)], units(message.get("text", ""))
     # Each kind of content is an object under its own name, and Telegram keeps adding kinds.
     kinds = [name for name, value in message.items() if isinstance(value, dict) and name not in _ABOUT_A_MESSAGE]
     notes = [] if words or media or message.keys() & _NOT_WRITTEN else [placeholder(each) for each in kinds[:1]]
@@ -73,6 +78,8 @@ def _message(bot_id: str, message: Json, edited_at: datetime | None, version: st
             notes=notes,
             media=media,
             in_album=in_album,
+            may_go_on=length >= SPLITS_FROM,
+            is_cut_anywhere=length >= LONGEST_TEXT,
             captions={str(message["message_id"]): words} if in_album else {},
             forwarded="forward_origin" in message or "via_bot" in message,
             quotes=_quotes(bot_id, message),
@@ -84,6 +91,7 @@ def _words(message: Json) -> str:
         return f"📍 {message.get('venue', {}).get('title', 'A location')}: {place['latitude']}, {place['longitude']}"
     entities = message.get("entities") or message.get("caption_entities") or []
     words = telegram_entities.as_markdown(message.get("text") or message.get("caption") or "", entities)
+    words = words or rich_messages.as_markdown(message.get("rich_message", {}).get("blocks", []))
     # The part of a message that a reply picks out is what its "this" means.
     return f"{telegram_entities.quoted(message['quote']['text'])}\n\n{words}".strip() if "quote" in message else words
 
