@@ -38,3 +38,10 @@ def _paired_fixture(name):
 
 
 whatsapp, teams, imessage, mail, telegram, slack = map(_paired_fixture, FAKES)
+
+
+@pytest.fixture
+def public_url(box, monkeypatch):
+    """Messages to a chat then link to the app."""
+    monkeypatch.setenv("THREADBOX_PUBLIC_URL", url := "https://inbox.example")
+    return url

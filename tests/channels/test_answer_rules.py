@@ -185,4 +185,4 @@ def test_an_option_is_chosen_without_what_its_label_is_dressed_in(labels, typed,
 def test_a_place_chooses_nothing_where_another_option_is_called_so_and_allows_nothing():
     assert read(question("2nd floor", "1st floor"), "2nd").doubt == "ambiguous"
     assert read(question("Second try", "Give up"), "the second one").doubt == "ambiguous"
-    assert not read(approval(), "first").choices
+    assert not read(approval("ls"), "first").choices

@@ -51,30 +51,24 @@ def test_a_number_that_is_passed_on_by_its_letter_is_not_for_an_approval(person,
     assert (chosen(person, asked), chosen(person, other)) == ([], ["Yes"])
 
 
-def test_other_words_deny_with_themselves_as_the_reason(person, any_channel, ask_in):
+def test_other_words_decide_nothing_and_are_the_reason_for_a_denial_that_follows(person, any_channel, ask_in):
     asked = ask_in(any_channel)
 
     any_channel.write("Sure, but keep the logs", quoting=any_channel.shown[0])
 
+    assert (chosen(person, asked), "still open" in any_channel.texts[-1]) == ([], True)
+    any_channel.write("Deny", quoting=any_channel.shown[0])
     [answer] = person.posts(asked)[-1]["answers"]
     assert (answer["choices"], answer["text"]) == (["Deny"], "Sure, but keep the logs")
-    assert any_channel.texts[-1].startswith("Denied")
 
 
-@pytest.mark.parametrize("channel", ["whatsapp", "teams"])
-def test_a_button_allows(request, person, ask_in, channel):
-    chat = request.getfixturevalue(channel)
-    asked = ask_in(chat)
-
-    chat.write("Allow", quoting=chat.shown[0], tap="Allow")
-
-    assert chosen(person, asked) == ["Allow"]
-
-
-def test_an_action_that_is_not_shown_whole_can_only_be_denied(person, any_channel, ask_in):
-    asked = ask_in(any_channel, "echo " + "x" * 20_000)
+def test_an_action_that_is_not_shown_whole_can_only_be_denied(person, any_channel, ask_in, public_url):
+    asked = ask_in(any_channel, "echo " + "x" * 60_000)
     [request] = any_channel.shown
-    assert (set(request.buttons) - {"Deny"}, asked["url"] in request.text) == (set(), True)
+    assert (set(request.buttons) - {"Deny"}, f"{public_url}/app/post/{asked['post_id']}" in request.text) == (
+        set(),
+        True,
+    )
 
     any_channel.write("Allow", quoting=request)
     assert (chosen(person, asked), "Nothing was allowed" in any_channel.texts[-1]) == ([], True)

@@ -84,7 +84,9 @@ def test_a_hold_delays_it_and_no_reply_waits_behind_it(box, person, agent, escal
 
 
 @pytest.mark.parametrize("hours", [25, 1], ids=["by our clock", "by WhatsApp's refusal"])
-def test_outside_the_window_it_uses_the_template_which_can_be_answered(box, person, agent, escalating, hours):
+def test_outside_the_window_it_uses_the_template_which_can_be_answered(
+    box, person, agent, escalating, hours, public_url
+):
     person.set_channel(channel="whatsapp", settings={"template": "threadbox_request"})
     sent = agent.ask("Ship\nit?", body="Long. " * 2000, subject="Release")
     escalating.window_is_open = False
@@ -93,7 +95,7 @@ def test_outside_the_window_it_uses_the_template_which_can_be_answered(box, pers
         box.run_schedule()
         escalating.write("2")
 
-    [shown], link = escalating.shown, person.posts(sent)[0]["url"]
+    [shown], link = escalating.shown, f"{public_url}/app/post/{sent['post_id']}"
     assert (shown.template, shown.text) == ("threadbox_request", f"Ada · Release: Ship it? (1) Yes (2) No {link}")
     assert agent.check(sent)["reply"]["answers"][0]["choices"] == ["No"]
 

@@ -25,7 +25,7 @@ def ask_to(agent, round, kind, **input):
 
 
 def latest_errand(person, round):
-    return person.get_changes(thread_id=round["thread"]["thread_id"])["errand"]
+    return person.get_changes(thread_id=round["thread"]["thread_id"])["changes"]["last_errand"]
 
 
 def test_a_long_plan_is_sent_whole_and_only_its_last_message_allows(person, agent, bot, round):

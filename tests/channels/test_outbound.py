@@ -105,12 +105,12 @@ def test_options_become_buttons_a_list_or_numbers(person, agent, whatsapp, count
     assert person.posts(row)[-1]["answers"][0]["choices"] == [labels[1]]
 
 
-def test_files_go_as_links_that_need_a_sign_in(box, person, agent, whatsapp):
+def test_files_go_as_links_that_need_a_sign_in(person, agent, whatsapp, public_url):
     file_id = agent.create_upload(name="plan.txt", text="A plan")["file_id"]
 
     agent.reply(started(person, whatsapp), "", attachment_ids=[file_id])
 
-    assert whatsapp.texts == [f"plan.txt: {box.url}/app/files/{file_id}"]
+    assert whatsapp.texts == [f"plan.txt: {public_url}/app/files/{file_id}"]
 
 
 def test_a_status_never_goes_backwards(person, agent, whatsapp):

@@ -39,7 +39,10 @@ def test_a_buttons_title_has_the_mark_that_the_text_has(whatsapp, ask_in):
     ask_in(whatsapp, [f"{each} in every region" for each in REPLICAS])
     ask_in(whatsapp, [f"The very same long start, {each}" for each in ("2 of B", "1 of A")])
 
-    assert [[title[:2] for title in each.buttons] for each in whatsapp.shown] == [["A.", "B.", "C."], ["• ", "••"]]
+    assert [[title[:2] for title in each.buttons] for each in whatsapp.shown if each.buttons] == [
+        ["A.", "B.", "C."],
+        ["• ", "••"],
+    ]
 
 
 @pytest.mark.parametrize("quoted", [False, True])

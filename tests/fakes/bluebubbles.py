@@ -49,7 +49,7 @@ class BlueBubbles(Channel):
             found = [each for each in self.history if each["dateCreated"] >= asked["after"]]
             return 200, {"status": 200, "data": found[asked["offset"] :][: asked["limit"]]}
         if download := re.fullmatch("/api/v1/attachment/([^/]+)/download", request.path):
-            return 200, self.files[download[1]]
+            return (200, self.files[download[1]]) if download[1] in self.files else (404, {"status": 404})
         if request.method == "GET":
             guid = re.fullmatch("/api/v1/message/([^/]+)", request.path)[1]
             found = next((each for each in self.history if each["guid"] == guid), None)

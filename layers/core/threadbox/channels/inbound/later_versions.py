@@ -31,7 +31,7 @@ def take_as_revision(incoming: IncomingMessage) -> bool:
     message.forwarded = post.forwarded
     if known.captions and not message.in_album:
         message.captions = {message.message_id: message.text}
-    if message.captions:
+    if message.in_album or message.captions:
         body = _album_body(head, post.body, known, message)
         call.tx.put(known)
     else:

@@ -21,6 +21,7 @@ from threadbox.threads.questions import question_rules
 
 BURST = timedelta(minutes=1)
 FORWARD_WAITS = "A forward starts no work. Reply to say what should be done with it."
+FORWARD_ANSWERS_NOTHING = "A forward answers nothing and starts no work."
 PLAN_NEEDS_WORDS = "Write the task after it, as in: /plan Add a discount code"
 SEEMS_AUTOMATIC = (
     "Your mail read like an automatic reply, so it answered nothing and started no work. If you wrote it yourself,"
@@ -117,8 +118,12 @@ def _route(incoming: IncomingMessage, chat: Chat) -> None:
         is_sure = (head if has_threads else quoted) is not None or not message.quotes
         if not (heard or incoming.file_ids):
             heard = unquoted_answers.by_itself(incoming, chat, heads, is_sure=is_sure)
-    as_words = Content(message.text)
-    return _hear(incoming, chat, first, heard or Heard(as_words, typed_answers.reminder(call, first, message.text)))
+    if heard is None:
+        # After a summary the whole request follows anyway.
+        heard = Heard(
+            Content(message.text), None if chat.summarised else typed_answers.reminder(call, first, message.text)
+        )
+    return _hear(incoming, chat, first, heard)
 
 
 def _start_new(incoming: IncomingMessage, chat: Chat, words: str, first_word: str = "") -> None:
@@ -149,7 +154,7 @@ def _post_forward(incoming: IncomingMessage, chat: Chat, head: Head | None) -> N
     head = incoming.post(chat, head, Content(incoming.message.text, forwarded=True))
     if before and before.forwarded:
         return
-    if reminder := typed_answers.reminder(incoming.call, head, "", why="A forward answers nothing."):
+    if reminder := typed_answers.reminder(incoming.call, head, "", why=FORWARD_ANSWERS_NOTHING):
         incoming.tell(chat, reminder)
     elif head.work.assignee:
         incoming.tell(chat, Outbound(text=FORWARD_WAITS, thread_id=head.thread_id))
