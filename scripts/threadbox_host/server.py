@@ -3,9 +3,11 @@
 import asyncio
 import resource
 import socket
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+import anyio
 import starlette.requests
 import starlette.responses
 import uvicorn
@@ -39,9 +41,19 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(host: Host, listener: socket.socket) -> None:
-    """Returns on SIGINT. Open waits are cut off: their callers lose nothing by waiting again."""
+def serve(host: Host, listener: socket.socket, beside: Callable[[], Coroutine[None, None, None]]) -> None:
+    """Returns on SIGINT. Open waits are cut off: their callers lose nothing by waiting again.
+
+    `beside` starts once requests are answered, and they are still answered while it is being cancelled.
+    """
     threads = ThreadPoolExecutor(CONCURRENCY)
+
+    class Server(uvicorn.Server):
+        async def main_loop(self) -> None:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(beside)
+                await super().main_loop()
+                tasks.cancel_scope.cancel()
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(starlette.requests.ClientDisconnect, asyncio.CancelledError):
@@ -71,7 +83,7 @@ def serve(host: Host, listener: socket.socket) -> None:
         timeout_keep_alive=120,
     )
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+        Server(config).run([listener])
 
 
 async def _answer(host: Host, threads: ThreadPoolExecutor, request: Request, receive: Receive) -> Response:

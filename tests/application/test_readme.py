@@ -3,21 +3,26 @@
 import json
 import re
 import shlex
+import shutil
+import signal
 import subprocess
 from contextlib import contextmanager
 
 import pytest
+from playwright.sync_api import expect
 
+from tests.browser.conftest import browser, open_app, playwright  # noqa: F401
 from tests.fakes.loopback import Fake
 from tests.support.actor import eventually
 from tests.support.box import TEMPLATE
+from tests.support.browser import button
 from tests.support.mcp_client import started
 from tests.support.server import Server, environment
 
 pytestmark = pytest.mark.slow
 
-SERVE, DEMO, DEPLOY = "scripts/serve", "scripts/serve --demo", "scripts/deploy"
-CONNECT, WORK = ".venv/bin/threadbox connect claude --install", ".venv/bin/threadbox work --with claude --dir ~/my-repo"
+SERVE, DEMO, DEPLOY = "scripts/serve --dir ~/my-repo", "scripts/serve --demo", "scripts/deploy"
+CONNECT = ".venv/bin/threadbox connect claude --install"
 
 
 def words(command):
@@ -40,16 +45,23 @@ def test_these_are_all_its_commands():
 
     commands = {each.strip() for each in re.findall(r"(?:^|`)((?:scripts|\.venv)/[^`#\n]+)", readme, re.MULTILINE)}
 
-    assert commands == {SERVE, CONNECT, DEMO, WORK, DEPLOY, "scripts/test --all"}
+    assert commands == {SERVE, CONNECT, DEMO, DEPLOY, "scripts/test --all"}
 
 
-def test_serve_connect_and_work_need_no_flags(tmp_path):
+def test_serve_says_what_to_install_and_connect_needs_no_flags(tmp_path):
+    repository = ["git", "-C", tmp_path / "my-repo", "-c", "user.name=Test", "-c", "user.email=test@example.org"]
     (tmp_path / "my-repo").mkdir()
-    (claude := tmp_path / "claude").write_text('#!/bin/sh\necho "Started in $PWD" >&2; exit 1\n')
-    claude.chmod(0o755)
-    home = {"HOME": str(tmp_path), "PATH": f"{tmp_path}:{environment()['PATH']}"}
+    with running(serve := SERVE.replace("~", str(tmp_path)), HOME=str(tmp_path)) as refused:
+        assert ("need a git repository" in refused.stdout.read(), refused.wait()) == (True, 2)
+    for step in (["init", "--quiet"], ["commit", "--quiet", "--allow-empty", "--message=Begin"]):
+        subprocess.run([*repository, *step], check=True)
+    (tmp_path / "bin").mkdir()
+    for program in ("git", "dirname", "cat", "cksum", "grep"):
+        (tmp_path / "bin" / program).symlink_to(shutil.which(program))
+    home = {"HOME": str(tmp_path), "PATH": str(tmp_path / "bin")}
 
-    with Server(tmp_path / ".threadbox", command=words(SERVE)) as server:
+    with Server(tmp_path / ".threadbox", command=words(serve), **home) as server:
+        assert "Claude Code: npm install" in server.output
         with running(CONNECT, **home) as connect:
             assert connect.wait() == 0
         entry = json.loads((tmp_path / ".claude.json").read_text())["mcpServers"]["threadbox"]
@@ -57,20 +69,27 @@ def test_serve_connect_and_work_need_no_flags(tmp_path):
             asked = mcp.call("send_message", questions=[{"prompt": "Go on?"}])
         eventually(lambda: server.person.section(asked) == "waiting")
 
-        with running(WORK.replace("~", str(tmp_path)), **home) as work:
-            assert "Working as Claude Code" in work.stdout.readline()
-            task = server.person.create_topic(body="A task", assignee=server.person.get_profile()["default_agent_id"])
-            [reply] = eventually(lambda: server.person.posts(task["thread"])[1:])
-            assert reply["body"].endswith(f"Started in {tmp_path}/my-repo")
 
-
-def test_the_demo_fills_every_section_once(tmp_path):
-    with Server(tmp_path / "data", command=words(DEMO)) as server:
+def test_the_demo_fills_every_section_once_and_its_agent_goes_from_a_request_to_a_merge(tmp_path, open_app):  # noqa: F811
+    with Server(tmp_path / "data", command=words(DEMO), HOME=str(tmp_path)) as server:
         first = server.person.list_inbox()
-        server.restart()
-
+        eventually(lambda: server.person.list_workers()["items"], 60)
+        server.process.send_signal(signal.SIGINT), server.process.wait(30), server.start()
         assert all(section["items"] for section in first["sections"])
         assert server.person.list_inbox() == first
+
+        page = open_app(link=server.link)
+        button(page, "New thread").click()
+        page.get_by_role("textbox", name="Message").fill("Sell hats")
+        button(page.get_by_label("Projects with a worker online"), "demo-shop").click(timeout=60_000)
+        button(page.locator("#composer"), "Send").click()
+        for shown in ("- Sell hats", "cat wishes.md"):
+            button(page.locator(".approval.open", has_text=shown), "Allow").click(timeout=60_000)
+        expect(page.locator(".post", has_text="Your wish is on the list")).to_contain_text("scripted", timeout=60_000)
+        page.locator(".changes-bar").click(), button(page.locator("#changes"), "Merge…").click()
+        button(page, "Merge into main").click()
+
+        eventually(lambda: "- Sell hats" in (tmp_path / ".threadbox-work/demo-shop/wishes.md").read_text(), 60)
 
 
 class SignedOut(Fake):

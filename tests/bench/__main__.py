@@ -7,10 +7,10 @@ from pathlib import Path
 
 import click
 
-from tests.bench import bounded, checkpoints, cost, exporting, filling, speed
+from tests.bench import bounded, checkpoints, cost, everyday, exporting, filling, speed
 
 SIZES = (1_000, 10_000)
-TABLES = ("speed", "cost", "export", "checkpoint", "bounded")
+TABLES = ("speed", "everyday", "cost", "export", "checkpoint", "bounded")
 
 
 def filled(folder):
@@ -35,6 +35,8 @@ def bench(keep, only):
         scratch = Path(name)
         if "speed" in wanted:
             speed.print_table(list(filled(keep or scratch)), scratch)
+        if "everyday" in wanted:
+            everyday.print_table(scratch / "everyday")
         if "cost" in wanted:
             cost.print_tables(scratch / "cost")
         if "export" in wanted:

@@ -28,7 +28,7 @@ def test_close_and_undo(open_app, person, agent, screen):
     open_thread(page, "Tidy me")
 
     page.locator(".thread").get_by_role("button", name="Close").click()
-    expect(page.get_by_text("Nothing here")).to_be_visible()
+    expect(page.get_by_text("First steps")).to_be_visible()
     assert person.thread(asked)["status"] == "closed"
     page.get_by_role("button", name="Undo").click()
 
@@ -204,7 +204,7 @@ def test_snooze_wake_and_mark_unread(open_app, person, agent, screen):
     button(page, "More").click()
     button(page, "Snooze…").click()
     button(page, "Until tomorrow morning").click()
-    expect(page.get_by_text("Nothing here")).to_be_visible()
+    expect(page.get_by_text("First steps")).to_be_visible()
     page.get_by_role("combobox", name="Order").select_option("snoozed")
     button(page, "Wake now").click()
 

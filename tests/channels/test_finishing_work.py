@@ -151,3 +151,33 @@ def test_plan_starts_a_thread_in_slack(person, agent, slack):
     [row] = person.rows()
     assert (person.posts(row)[0]["body"], row["project"]["name"]) == ("/plan Add a discount", "shop")
     assert [each.partition(":")[0] for each in slack.texts] == ["Write the task after it, as in", "Started"]
+
+
+def test_the_review_has_every_note_whole_and_says_if_its_diff_may_be_missing(agent, bot, round):
+    notes = [
+        f"*Neither shown nor landed, since there may be secrets in it:* `config/{each}/{'x' * 60}`" for each in "abcd"
+    ]
+    report(agent, round["thread"], notes=notes)
+    bot.after_taking.append(HANG_UP)
+
+    agent.finish(round)
+
+    assert " ".join(bot.texts).count("x" * 60) == 4
+    assert "may not have arrived" in bot.texts[-1]
+
+
+def test_a_command_with_too_few_or_too_many_words_says_what_became_of_it(person, agent, bot, round):
+    bot.write("/plan"), bot.write("/cancel please")
+
+    assert [each.partition(":")[0] for each in bot.texts] == ["Write the task after it, as in", "Cancelled"]
+    assert (len(person.posts(round["thread"])), "not passed on" in bot.texts[-1]) == (1, True)
+
+
+def test_words_stay_queued_when_a_projects_own_command_is_denied(agent, bot, round):
+    action = {"kind": "command", "tool": ".threadbox.toml", "input": {"command": "npm test"}}
+    agent.create_post(thread_id=round["thread"]["thread_id"], questions=[{"prompt": "Run it?", "action": action}])
+
+    bot.write("Also rename the footer", quoting=(request := bot.shown[-1])), tap(bot, request, "Deny")
+
+    agent.finish(round)
+    assert agent.claim()["inputs"][0]["body"] == "Also rename the footer"

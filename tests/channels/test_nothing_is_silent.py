@@ -111,7 +111,7 @@ def test_a_quoted_line_with_a_space_before_its_mark_is_not_the_answer(person, ag
     assert [each["text"] for each in person.posts(asked)[-1]["answers"]] == ["Call it Tally"]
 
 
-@pytest.mark.parametrize(("first", "joint"), [("x" * 4_096, ""), ("word " * 600 + "end", "\n")])
+@pytest.mark.parametrize(("first", "joint"), [("x" * 4_096, ""), ("Do not change any file. " * 130 + "End", "\n")])
 def test_a_paste_that_telegram_splits_is_one_message_and_each_part_can_be_edited(
     box, person, agent, telegram, first, joint
 ):

@@ -75,7 +75,7 @@ class Agent:
         write(id=id, method=method, params=checked(method, params))
         return checked(method, await answered, is_a_result=True)
 
-    def update(self, session_id, kind, **update):
+    def update(self, session_id, kind, /, **update):
         params = {"sessionId": session_id, "update": {"sessionUpdate": kind, **update}}
         write(method="session/update", params=checked("session/update", params))
 

@@ -24,7 +24,7 @@ def environment(**more):
     """Without anything that points at the Threadbox or the agent clients of whoever runs the tests."""
     theirs = ("THREADBOX_", "CLAUDE", "CODEX_", "CURSOR_")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(theirs)}
-    return kept | {"PATH": f"{STAND_INS}:{os.environ['PATH']}"} | more
+    return kept | {"PATH": f"{STAND_INS}:{os.environ['PATH']}", "BROWSER": "true"} | more
 
 
 class Server:

@@ -1,5 +1,6 @@
 import json
 import plistlib
+import shutil
 import sys
 from types import SimpleNamespace
 
@@ -112,3 +113,14 @@ def test_a_worker_that_never_comes_online_is_reported_with_the_likely_cause(lapt
 
     assert installed.exit_code == 1
     assert all(each in installed.output for each in ("has not come online", "Documents", "Threadbox worker.log"))
+
+
+@on_linux
+def test_with_a_folder_the_service_runs_a_worker_for_each_client_on_this_path(laptop):
+    laptop.commit(), laptop.write("bin/gemini", "#!/bin/sh\n").chmod(0o755)
+    (laptop.home / "bin/git").symlink_to(shutil.which("git"))
+
+    installed = laptop.threadbox("service", "install", "--dir", laptop.repository, "--port", 0)
+
+    assert "take tasks: Gemini CLI." in installed.stdout, installed.stderr
+    eventually(lambda: "Working as Gemini CLI" in (laptop.home / "systemd-journal").read_text(), 60)

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from queries.accounts.list_agents import list_agents
 from queries.groups.list_participants import list_participants
 from queries.inbox.list_inbox import RUNNING, list_inbox
 from queries.inbox.list_projects import list_projects
 from queries.inbox.list_snoozes import list_snoozes
 from threadbox.common import limits
 from threadbox.inbox.row_records import Row
+from web.pages import first_steps
 from web.pages.visit import Visit
 
 FIRST_ROWS = 10
@@ -44,16 +44,18 @@ def values(visit: Visit) -> dict[str, Any]:
         sections = [dict(each) for each in inbox.sections] or [
             {"key": order, "title": f"{order.title()} first", **dict(inbox)}
         ]
-    projects = visit.every(list_projects)
+    projects, rows = visit.every(list_projects), [row for section in sections for row in section["items"]]
+    is_whole = not (hidden or visit.text("q") or visit.text("cursor") or visit.text("project") or order == "snoozed")
+    is_idle = is_whole and len(rows) <= first_steps.MOST_ROWS and all(row.section == "quiet" for row in rows)
     return {
         "list_template": "lists/inbox.html",
         "sections": sections,
-        "gone": _gone(visit, [row for section in sections for row in section["items"]]),
+        "gone": _gone(visit, rows),
         "sources": inbox.sources,
         "hidden": hidden,
         "order": order,
         "q": visit.text("q"),
         "projects": projects,
         "project_id": visit.project_id or "",
-        "has_agents": bool(projects or visit.ask(list_agents, limit=1).items),
+        "first_steps": first_steps.of(visit) if is_idle else None,
     }

@@ -236,5 +236,7 @@ class Driver:
     changes_mode_in_a_turn: bool = True
     start_only_modes: frozenset[str] = frozenset()
     """Those that a process can use only if it was started for them."""
+    package: str = ""
+    """What installs it from npm."""
     terminal_name: str | None = None
     """What its hooks call it, if it can go on with a conversation that they have reported."""

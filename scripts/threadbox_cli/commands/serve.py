@@ -4,17 +4,22 @@ import os
 import re
 import signal
 import sys
+import webbrowser
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+import anyio
 import click
 
-from threadbox_cli.commands.identity import is_inside_an_agent
+from threadbox_cli.commands.identity import is_inside_an_agent, require_a_person
 from threadbox_cli.commands.shared import command_line, data_option
 from threadbox_cli.machine.places import DEMO_DATA, data_folder
 from threadbox_cli.server import api
 from threadbox_cli.server.client import Client, Refused
+from threadbox_cli.setup import own_workers
+from threadbox_cli.worker.folders import named
 from threadbox_host.data_folder import Credentials, DataFolder, FolderInUse
 from threadbox_host.dynamodb.journal import UnreadableJournal
 
@@ -47,16 +52,24 @@ def _contact(context: click.Context, option: click.Parameter, contact: str | Non
 
 
 @click.command()
+@click.option(
+    "--dir",
+    "folders",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="A git repository in which the agent clients that are installed may work. Repeat it for each.",
+)
 @data_option
 @click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True, help="0 picks one.")
 @click.option("--host", "address", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--public-url", callback=_origin, help="The address that people use, behind a proxy or a tunnel.")
-@click.option("--demo", is_flag=True, help=f"Add a day of sample threads. Without --data, they go in {DEMO_DATA}.")
+@click.option("--demo", is_flag=True, help=f"Add sample threads and a scripted agent. Default data: {DEMO_DATA}.")
 @click.option("--push-contact", callback=_contact, help="Your mail address, for push services. Default: --public-url.")
 @click.option("--webhooks", is_flag=True, help="Have Telegram and Slack call --public-url, as they do on AWS.")
 @click.option("--allow-loopback", is_flag=True, help="For tests: let pushes, callbacks and channels go to loopback.")
 @click.option("--no-link", is_flag=True, help="Print no sign-in link, as when the output goes to a log.")
 def serve(
+    folders: tuple[Path, ...],
     data: Path | None,
     port: int,
     address: str,
@@ -69,6 +82,7 @@ def serve(
 ) -> None:
     """Run Threadbox on this machine."""
     # These take a second to import, which the other commands should not wait for.
+    from threadbox_cli.demo import shop
     from threadbox_cli.demo.play import fill_with_demo
     from threadbox_host import server
     from threadbox_host.functions import Options
@@ -76,7 +90,9 @@ def serve(
     from threadbox_host.template import Template
 
     data = data or (DEMO_DATA if demo else None)
-    folder = data_folder(data)
+    folder, workers = data_folder(data), workers_in(folders)
+    if demo and (scratch := shop.repository()):
+        workers.append(own_workers.OwnWorker(shop.AGENT, [scratch], ["--acp", "--", *shop.COMMAND]))
     try:
         listener = server.listen(address, port)
     except OSError as error:
@@ -107,15 +123,51 @@ def serve(
     )
     if login := Credentials.read(folder.login):
         click.echo(f"Other commands talk to {login.url} until you run {command_line('logout', data=data)}\n")
+    person, page = Client(host.client(token)), None
+    if folders or demo:
+        _say_who_works(workers, is_wanted=bool(folders))
     if is_inside_an_agent() and not is_new:
         click.echo(f"To sign in, run this in a terminal of your own: {command_line('link', data=data)}")
     elif not no_link:
-        _welcome(host.public_url, Client(host.client(token)).call(api.create_sign_in_link())["link"], data)
+        _welcome(host.public_url, link := person.call(api.create_sign_in_link())["link"], data)
+        page = link if folders or demo else None
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    server.serve(host, listener)
+    server.serve(host, listener, partial(_run_beside, workers, Client.at(local_url, token), folder.path, page))
     # Every write is on disk already, and a normal exit would wait for the threads of open waits.
     sys.stdout.flush()
     os._exit(0)
+
+
+def workers_in(folders: tuple[Path, ...]) -> list[own_workers.OwnWorker]:
+    if not folders:
+        return []
+    require_a_person()
+    named(folders, worktrees=True)
+    return own_workers.for_installed_clients(folders)
+
+
+def _say_who_works(workers: list[own_workers.OwnWorker], *, is_wanted: bool) -> None:
+    for each in workers:
+        click.echo(f"{each.name} takes tasks in {', '.join(map(str, each.folders))}, with a worktree for each thread.")
+    if is_wanted and not any("--with" in each.how for each in workers):
+        click.echo("No agent client was found on PATH. Install one, log in to it, and start Threadbox again:")
+        click.echo("\n".join(f"  {each}" for each in own_workers.how_to_install()))
+    click.echo()
+
+
+async def _run_beside(workers: list[own_workers.OwnWorker], person: Client, data: Path, page: str | None) -> None:
+    async with anyio.create_task_group() as tasks:
+        for each in workers:
+            try:
+                environment = await anyio.to_thread.run_sync(own_workers.signed_on, person, each, data)
+            except (click.ClickException, OSError) as error:
+                click.echo(f"The worker for {each.name} could not start. {error}", err=True)
+            else:
+                tasks.start_soon(own_workers.keep_running, each, environment, data)
+        # Without a desktop, Python would open a text browser in this terminal.
+        has_a_desktop = sys.platform == "darwin" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
+        if page and ("BROWSER" in os.environ or (has_a_desktop and "SSH_CONNECTION" not in os.environ)):
+            await anyio.to_thread.run_sync(webbrowser.open, page, abandon_on_cancel=True)
 
 
 def _first_person_token(host: "Host", folder: DataFolder) -> str:
@@ -130,9 +182,8 @@ def _first_person_token(host: "Host", folder: DataFolder) -> str:
 
 
 def _welcome(url: str, link: str | None, data: Path | None) -> None:
+    connect = command_line("connect", "claude", "--install", data=data)
     click.echo(f"Sign in (the link works once):\n  {link}\n")
-    click.echo(
-        f"Connect an agent (claude, codex or cursor):\n  {command_line('connect', 'claude', '--install', data=data)}"
-    )
+    click.echo(f"For the agents in your own terminals (claude, codex or cursor):\n  {connect}")
     click.echo(f"Any other MCP client: make a token in Settings and point it at {url}/mcp\n")
     click.echo("Press Ctrl+C to stop.")

@@ -3,7 +3,6 @@
 import os
 import shlex
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,19 +14,21 @@ import click
 from threadbox.common import ids
 from threadbox_cli.commands import work as worker
 from threadbox_cli.commands.identity import require_a_person
-from threadbox_cli.commands.serve import serve
+from threadbox_cli.commands.serve import serve, workers_in
 from threadbox_cli.commands.shared import command_line
 from threadbox_cli.machine.places import data_folder
 from threadbox_cli.server import api
 from threadbox_cli.server.client import Client, Unreachable
+from threadbox_cli.setup.own_workers import THREADBOX
 from threadbox_cli.setup.service_managers import SERVER, WORKER, Program, ServiceManager, for_this_system
 from threadbox_host.data_folder import DataFolder, FolderInUse
 from threadbox_host.whole_files import write_privately
 
 START_SECONDS = 60
 STOP_SECONDS = 30
-THREADBOX = [sys.executable, "-E", "-P", "-m", "threadbox_cli"]
-WORKERS_VARIABLES = ("PATH", "THREADBOX_URL", "THREADBOX_TOKEN", "THREADBOX_DATA", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+CLIENTS_VARIABLES = ("PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+WORKERS_VARIABLES = (*CLIENTS_VARIABLES, "THREADBOX_URL", "THREADBOX_TOKEN", "THREADBOX_DATA")
+NEEDS_A_LOGIN = "It has this terminal's PATH but not its API keys, so the agent needs a login that it has stored."
 
 
 @click.group()
@@ -38,19 +39,25 @@ def service() -> None:
 @service.command(
     params=[each for each in serve.params if each.name not in ("demo", "webhooks", "allow_loopback", "no_link")]
 )
-def install(data: Path | None, port: int, address: str, public_url: str | None, push_contact: str) -> None:
+def install(
+    folders: tuple[Path, ...], data: Path | None, port: int, address: str, public_url: str | None, push_contact: str
+) -> None:
     """Start the server now and at every login, with the options that serve takes."""
     require_a_person()
-    manager, folder = for_this_system(), data_folder(data)
+    manager, folder, workers = for_this_system(), data_folder(data), workers_in(folders)
     options = {"--data": folder.path, "--port": port, "--host": address}
     options |= {"--public-url": public_url, "--push-contact": push_contact}
-    words = [f"{name}={value}" for name, value in options.items() if value]
+    words = [f"{name}={value}" for name, value in options.items() if value] + [f"--dir={each}" for each in folders]
+    environment = {each: os.environ[each] for each in CLIENTS_VARIABLES if folders and os.environ.get(each)}
     was_installed = manager.file.exists()
     if was_installed:
         _stop(manager)
     _require_free(folder, within=STOP_SECONDS if was_installed else 0)
-    _start(manager, Program([*THREADBOX, "serve", "--no-link", *words]))
+    _start(manager, Program([*THREADBOX, "serve", "--no-link", *words], None, environment))
     click.echo(f"Threadbox is running at {_url_once_started(manager, folder)}, and starts at every login.")
+    if folders:
+        found = ", ".join(each.name for each in workers) or "none yet. Install one, and run this again"
+        click.echo(f"Agent clients that take tasks: {found}.\n{NEEDS_A_LOGIN}")
     click.echo(f"{manager.after_logout}\nTo sign in, run: {command_line('link', data=data)}")
 
 
@@ -87,7 +94,7 @@ def install_worker(typed: list[str], /, name: str | None, data: Path | None, **g
         )
         raise click.ClickException(message.strip())
     click.echo(f"The worker is online, and starts at every login. Its log: {manager.log}\n{manager.after_logout}")
-    click.echo("It has this terminal's PATH but not its API keys, so the agent needs a login that it has stored.")
+    click.echo(NEEDS_A_LOGIN)
 
 
 @service.command()

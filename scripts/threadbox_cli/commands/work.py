@@ -1,6 +1,7 @@
 """threadbox work"""
 
 import shutil
+import sys
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ from threadbox_cli.machine.log import say
 from threadbox_cli.machine.places import data_folder
 from threadbox_cli.machine.tasks import run_until_stopped
 from threadbox_cli.server import api
-from threadbox_cli.server.agents import acting_as, acting_as_worker
+from threadbox_cli.server.agents import acting_as, acting_as_worker, make_default_if_none
 from threadbox_cli.server.async_client import AsyncClient
 from threadbox_cli.server.client import FOR_EVER, Client, persistently
 from threadbox_cli.worker import claim_loop
@@ -74,7 +75,7 @@ def work(name: str | None, data: Path | None, **given: Any) -> None:
         agent, me = persistently(partial(sign_on, options, name, data), FOR_EVER)
         place = ["--project", next(iter(options.folders))] if options.folders else []
         example = command_line("send", "Hello", "--to", me["name"], *place, data=data)
-        say(f"Working as {me['name']}. Press Ctrl+C to stop. Try:\n  {example}")
+        say(f"Working as {me['name']}." + f" Press Ctrl+C to stop. Try:\n  {example}" * sys.stdin.isatty())
         run_until_stopped(lambda: claim_loop.work(AsyncClient(agent), me, options))
 
 
@@ -124,7 +125,5 @@ def sign_on(options: Options, name: str | None, data: Path | None) -> tuple[Clie
     client, driver = acting_client(data), options.driver
     program = driver.name if driver and driver.program else Path(options.command[0]).name
     agent = acting_as(client, name, data) if name else acting_as_worker(client, program, data)
-    me = agent.call(api.get_profile())
-    if agent is not client and not client.call(api.get_profile())["default_agent_id"]:
-        client.call(api.update_profile(default_agent_id=me["id"]))
-    return agent, me
+    make_default_if_none(client, agent)
+    return agent, agent.call(api.get_profile())

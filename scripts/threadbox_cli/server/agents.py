@@ -59,6 +59,11 @@ def acting_as_worker(client: Client, program: str, data: Path | None) -> Client:
     return _with_token(client, agent_id, folder)
 
 
+def make_default_if_none(person: Client, agent: Client) -> None:
+    if agent is not person and not person.call(api.get_profile())["default_agent_id"]:
+        person.call(api.update_profile(default_agent_id=agent.call(api.get_profile())["id"]))
+
+
 def _new_workers_agent(person: Client, agents: list[api.AgentView], program: str, folder: DataFolder) -> str:
     """Making one can find an agent that has been renamed. That is this worker's only if its token is here."""
     agent_id = _make_agent(person, name := unused_name(agents, program, "worker"), folder)

@@ -32,7 +32,7 @@ def named(paths: Sequence[Path], *, worktrees: bool) -> dict[str, Path]:
         if same := next((other for other in found if names.fold(other) == names.fold(name)), None):
             raise click.UsageError(f'{found[same]} and {path} would both be the project "{name}". Serve only one.')
         if worktrees and not anyio.run(Git(path).maybe, "rev-parse", "--verify", "HEAD:./"):
-            raise click.UsageError(f"--worktree needs a git repository with a commit that has {path} in it.")
+            raise click.UsageError(f"Worktrees need a git repository with a commit that has {path} in it.")
         found[name] = path
     if len(found) > limits.WORKER_FOLDERS:
         raise click.UsageError(f"A worker serves at most {limits.WORKER_FOLDERS} folders.")

@@ -106,6 +106,16 @@ class Journal:
             found = "SELECT id, record FROM records WHERE function = ? AND NOT parked ORDER BY id LIMIT ?"
             return {id: json.loads(record) for id, record in self._db.execute(found, (function, limit))}
 
+    def pending_with_key(self, function: str, sort_key_start: str, limit: int) -> dict[int, Json]:
+        sort_key = "json_extract(record, '$.dynamodb.Keys.sk.S')"
+        with self._lock:
+            found = (
+                # The first test is much the quicker, and rules out nearly all.
+                f"SELECT id, record FROM records WHERE function = ?1 AND NOT parked AND instr(record, ?2)"
+                f" AND instr({sort_key}, ?2) = 1 ORDER BY id LIMIT ?3"
+            )
+            return {id: json.loads(record) for id, record in self._db.execute(found, (function, sort_key_start, limit))}
+
     def parked(self, function: str, *, after: int) -> dict[int, Json]:
         """The next one, if there is any."""
         with self._lock:

@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 from threadbox.common import clock
@@ -16,6 +16,8 @@ GATHER_SECONDS = 0.04
 """After a batch, so that a burst in one thread is projected once. Lambda looks four times a second."""
 LOOK_EVERY_SECONDS = 1.0
 LONGEST_PARKED_SECONDS = 60.0
+REQUEST_PREFIX = "request#"
+"""Of the sort key of a question that is open."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class StreamReader:
         pending = self._journal.pending(self.source.function, self.source.batch_size)
         if not pending:
             return False
+        if len(pending) == self.source.batch_size and not self._failures:
+            # What waits for a person goes ahead of a backlog. A record only says that its thread has changed.
+            ahead = self._journal.pending_with_key(self.source.function, REQUEST_PREFIX, len(pending) // 2)
+            pending = dict(islice((ahead | pending).items(), len(pending)))
         done = self._deliver(pending)
         self._failures = 0 if done == len(pending) else 1 if done else self._failures + 1
         if self._failures > self.source.most_retries:

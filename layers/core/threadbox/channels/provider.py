@@ -56,6 +56,7 @@ class Provider(Settings):
     HAS_SHARED_CHATS: ClassVar[bool] = False
     """Other people can read any chat but the direct one."""
 
+    STATUS_COMMAND: ClassVar[str] = "/status"
     IS_A_BOT: ClassVar[bool] = False
     """It costs nothing to write to, and can edit its messages. So it reports finished work, and redraws questions."""
     REPEATS_HISTORY: ClassVar[bool] = False

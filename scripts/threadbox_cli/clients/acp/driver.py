@@ -66,8 +66,8 @@ class _Refused(Failure):
     pass
 
 
-def speaking_it(name: str, program: list[str]) -> Driver:
-    return Driver(name, program, partial(_open, name))
+def speaking_it(name: str, program: list[str], package: str = "") -> Driver:
+    return Driver(name, program, partial(_open, name), package=package)
 
 
 async def _open(

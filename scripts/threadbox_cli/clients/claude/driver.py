@@ -283,5 +283,6 @@ DRIVER = Driver(
     resume=["claude", "--resume"],
     environment={"CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS": "1", "CLAUDE_CODE_ENABLE_TODO_TOOLS": "1"},
     start_only_modes=frozenset({menu.BYPASS}),
+    package="@anthropic-ai/claude-code",
     terminal_name=CLIENT,
 )

@@ -255,5 +255,6 @@ DRIVER = Driver(
     resume=["codex", "resume"],
     is_exclusive=True,
     changes_mode_in_a_turn=False,
+    package="@openai/codex",
     terminal_name=CLIENT,
 )

@@ -2,4 +2,4 @@
 
 from threadbox_cli.clients.acp.driver import speaking_it
 
-DRIVER = speaking_it("Gemini CLI", ["gemini", "--acp"])
+DRIVER = speaking_it("Gemini CLI", ["gemini", "--acp"], "@google/gemini-cli")

@@ -2,4 +2,4 @@
 
 from threadbox_cli.clients.acp.driver import speaking_it
 
-DRIVER = speaking_it("OpenCode", ["opencode", "acp"])
+DRIVER = speaking_it("OpenCode", ["opencode", "acp"], "opencode-ai")

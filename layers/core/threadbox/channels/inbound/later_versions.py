@@ -56,7 +56,12 @@ def _album_body(head: Head, body: str, known: ChatMessage, message: Inbound) -> 
         if number in known.captions and not message.edited_at:
             continue
         before, after = _without_new(head, known.captions.get(number, "")), _without_new(head, caption)
-        body = body.replace(before, after, 1) if before and before in body else f"{body}\n\n{after}"
+        if before and before in body:
+            # The last part of a split text can be short enough to occur in an earlier one.
+            start = body.find(before) if message.in_album else body.rfind(before)
+            body = body[:start] + after + body[start + len(before) :]
+        else:
+            body = f"{body}\n\n{after}"
         known.captions[number] = caption
     return "\n\n".join([body.strip(), *(each for each in message.notes if each not in body)]).strip()
 

@@ -65,9 +65,13 @@ def _answer_to_command(incoming: IncomingMessage, chat: Chat) -> Outbound | None
             if incoming.kind.HAS_SHARED_CHATS and incoming.message.chat:
                 return Outbound(text=f"Others can read this, so send {command} in your personal chat.")
             return listed(incoming.call, with_buttons=incoming.kind.IS_A_BOT)
-    if reply_parser.is_command(words, "/cancel"):
+    if reply_parser.is_command(words, "/plan"):
+        return Outbound(text=PLAN_NEEDS_WORDS)
+    if words.lower().split(maxsplit=1)[:1] == ["/cancel"]:
         head = incoming.quoted()[0] or next(iter(incoming.followed(chat)), None)
-        return work_taps.cancel(incoming.call, head, with_buttons=incoming.kind.IS_A_BOT)
+        said = work_taps.cancel(incoming.call, head, with_buttons=incoming.kind.IS_A_BOT)
+        said.text += "\n\nThe words after /cancel were not passed on." * (not reply_parser.is_command(words, "/cancel"))
+        return said
     is_a_greeting = incoming.kind.IS_A_BOT and reply_parser.is_greeting(words)
     return welcome(incoming.kind, incoming.call.caller.person) if is_a_greeting else None
 

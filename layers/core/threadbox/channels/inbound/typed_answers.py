@@ -25,7 +25,10 @@ from threadbox.threads.work import steering
 
 NO_LONGER_OPEN = "That question is not waiting for you any more. To add something, just write it."
 NOT_ALLOWED = "Nothing was allowed. Allow counts only on the request's own message, where that shows all of it, or {}"
-GO_WITH_THE_DECISION = "Your words decide nothing. They go to the agent with your decision."
+GO_WITH_THE_DECISION = (
+    "Your words decide nothing. If you deny here, they are your reason. If you allow, it is done as shown, and the"
+    " agent reads them afterwards."
+)
 ALLOWED_WITH_WORDS = "Your words were passed on, but Allow counts only by itself."
 AMBIGUOUS = "That could mean more than one thing, so nothing was chosen."
 CHOSE_NOTHING = "Your message was passed on, but it answered nothing."
@@ -87,7 +90,9 @@ def with_earlier_words(call: Call, head: Head, content: Content) -> Content:
     pick = content.picks[0] if content.picks else None
     if not (pick and pick.choices == [approval_rules.DENY] and (asked := ids.parse_post_id(pick.post_id))):
         return content
-    if not question_rules.find_question(call.tx.expect(Post.at(*asked)), pick.key, "answers").action:
+    if not approval_rules.is_the_agents_own(
+        question_rules.find_question(call.tx.expect(Post.at(*asked)), pick.key, "")
+    ):
         return content
     since = log.posts(head, range(max(asked[1], head.posts - MOST_OFFERED) + 1, head.posts + 1))
     own = [each for each in since if each.author.id == call.caller.id and each.via][::-1]

@@ -15,7 +15,7 @@ from threadbox.threads.posts.append import require_postable
 from threadbox.threads.work import queue_rules, rounds
 from threadbox.threads.work.workers import has_no_worker
 
-OUT_OF_DATE = "That button is out of date, so nothing was done. /status says how things stand."
+OUT_OF_DATE = "That button is out of date, so nothing was done."
 NO_WORKER = " Its worker is not online, so this waits for it."
 _BEGUN = {
     "checks": "Running the checks.",
@@ -43,7 +43,7 @@ def take(call: Call, chat: Chat, tapped: WorkTap) -> Outbound:
 def cancel(call: Call, head: Head | None, *, with_buttons: bool) -> Outbound:
     if head is None or not queue_rules.is_active(head.work):
         which = f"“{short(head.title)}”" if head else "this chat"
-        return Outbound(text=f"Nothing is running in {which}. /status lists what is.")
+        return Outbound(text=f"Nothing is running in {which}.")
     rounds.cancel(call.tx, head, call.caller.participant)
     words = f"Cancelled: {short(head.title)}"
     can_retry = with_buttons and queue_rules.can_retry(head.work)

@@ -1,10 +1,13 @@
 """What a bot shows when work has ended: the changes, their checks and diff, and what can be done next."""
 
+import re
+
 from threadbox.channels import reply_parser
 from threadbox.channels.chat_records import Chat
 from threadbox.channels.formatting.split_markdown import shortened
 from threadbox.channels.outbound import app_links, chat_threads
-from threadbox.channels.outbound.message_parts import Limits
+from threadbox.channels.outbound.message_parts import Limits, in_pieces
+from threadbox.channels.provider import Provider
 from threadbox.channels.reply_parser import Deed, WorkTap
 from threadbox.common.masking import masked
 from threadbox.model.activity import Post
@@ -18,6 +21,8 @@ from threadbox.threads.work import queue_rules
 
 DIFF_NAME = "changes.diff"
 MOST_FILES, LINE_LENGTH, OUTPUT_LENGTH = 12, 80, 500
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+"""Its last letter would hide the start of a secret."""
 
 
 def is_told_by(post: Post) -> bool:
@@ -34,6 +39,7 @@ def messages(tx: Transaction, chat: Chat, head: Head, limits: Limits, base_url: 
             known.diff_id = reported.file_id
             tx.put(known)
             made.append(Outbound(text="The diff is out of date already, so it is not sent.", file_id=reported.file_id))
+        made += in_pieces(masked("\n\n".join(reported.notes)), limits)
         where = app_links.where(base_url, f"/app/threads/{head.thread_id}")
         elsewhere = f"The diff cannot be sent here. Read it {where}" * bool(reported.file_count and not fits)
         words = "\n\n".join(filter(None, [*_described(reported, limits.fence), elsewhere]))
@@ -47,6 +53,11 @@ def retry_offer(head: Head, words: str) -> Outbound:
     seen = str(head.work.rounds)
     later = [button("Continue then", "continue", head, seen)] if head.work.resets_at else []
     return Outbound(text=words, buttons=[button("Retry", "retry", head, seen), *later], thread_id=head.thread_id)
+
+
+def after_a_gap(message: Outbound, kind: type[Provider]) -> Outbound:
+    words = f"A part of this, such as the diff, may not have arrived. {kind.STATUS_COMMAND} can send it again."
+    return message.model_copy(update={"text": f"{message.text}\n\n{words}"}) if message.buttons else message
 
 
 def has_the_whole_diff(closing: list[Outbound]) -> bool:
@@ -76,12 +87,12 @@ def _described(reported: Reported, fence: str) -> list[str]:
         return ["No changes are left."]
     files = [f"{line(each.path)} +{each.added:,} −{each.removed:,}" for each in reported.files[:MOST_FILES]]
     files += [f"And {reported.file_count - len(files):,} more."] * (reported.file_count > len(files))
-    blocks = [f"Ready to review: {size_of(reported)}", "\n".join(files), "\n".join(map(line, reported.notes[:3]))]
+    blocks = [f"Ready to review: {size_of(reported)}", "\n".join(files)]
     if (check := reported.check) is None or check.revision != reported.revision:
         return [*blocks, "The checks have not run on these changes."]
     if check.passed:
         return [*blocks, f"✓ The checks passed: {line(check.command)}"]
-    output = visible(masked(check.output)).strip()[-OUTPUT_LENGTH:]
+    output = visible(masked(_COLOUR.sub("", check.output))).strip()[-OUTPUT_LENGTH:]
     return [*blocks, f"✗ The checks failed: {line(check.command)}", f"{fence}\n{output}\n{fence}" * bool(output)]
 
 

@@ -100,6 +100,10 @@ def _not_sent(file: Attachment, base_url: str) -> str:
     return f"{file.name} is {app_links.ON_THE_COMPUTER}."
 
 
+def in_pieces(markdown: str, limits: Limits) -> list[Outbound]:
+    return [Outbound(text=piece) for piece in _split(formatted(markdown, limits.style), limits)]
+
+
 def _split(words: str, limits: Limits) -> list[str]:
     if limits.style == spans.STYLE:
         return list(spans.each_whole(split(words, limits.text, has_fences=False)))

@@ -81,6 +81,8 @@ def plan(tx: Transaction, relay: Relay) -> Plan:
     sent = Sent(parts[relay.part], len(parts), tx.now)
     if sent.message.ends_parts and relay.has_gaps:
         sent = sent._replace(message=message_parts.with_a_part_missing(sent.message))
+    elif sent.message in relay.closing and relay.has_gaps:
+        sent = sent._replace(message=finished_work.after_a_gap(sent.message, type(provider)))
     if template and relay.is_fallback:
         sent = Sent(template, 1, tx.now, is_summary=True)
     if provider.IS_A_BOT and (sent.message.buttons or sent.message.asks):
@@ -203,6 +205,9 @@ def conclude(tx: Transaction, relay: Relay, attempt: Attempt) -> None:
         known.shows_action = sent.message.shows_action
         known.thread_id, known.sent = _thread_of(relay), _part_of(relay, about) if about else None
         tx.put(known)
+    if about and sent and sent.message.file_id and attempt.result != "accepted":
+        (thread := chat_threads.of(tx, chat, about.thread_id)).diff_id = None
+        tx.put(thread)
     if went and sent:
         _note_sent(tx, relay, chat, sent)
     if went and relay.part == 0 and _is_not_for_others(tx, relay, shared := tx.expect(Chat.at(relay.chat_id))):

@@ -7,6 +7,8 @@ from threadbox.model.comments import Comment
 from threadbox.model.questions import Answer, Question
 
 ALLOW, DENY = "Allow", "Deny"
+PROJECT_FILE = ".threadbox.toml"
+"""The tool of a worker's request to run a project's own command."""
 PART_LENGTH = 70_000
 """At four bytes a character, a part still fits in an item."""
 SILENT = "The agent went silent: it has ended, or its machine is asleep or offline."
@@ -30,6 +32,11 @@ def goes_with(comment: Comment, answer: Answer) -> bool:
 
 def is_a_plan(question: Question) -> bool:
     return question.action is not None and question.action.kind == "plan"
+
+
+def is_the_agents_own(question: Question) -> bool:
+    """No model reads the reason for denying a project's command, or work that was held back."""
+    return question.action is not None and question.action.tool != PROJECT_FILE and not question.starts_work_for
 
 
 def is_only_an_answer(question: Question, answer: Answer) -> bool:

@@ -68,6 +68,7 @@ class Slack(Provider):
         file_bytes=20 * 2**20,
     )
     IS_A_BOT = REPEATS_HISTORY = True
+    STATUS_COMMAND = "/threadbox-status"
 
     bot_token: Secret = Field(description="From Install App. It starts with xoxb-.")
     app_token: Annotated[Secret, Field(min_length=0)] = Field(

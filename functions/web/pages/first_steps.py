@@ -1,0 +1,33 @@
+"""What a newcomer does first, each ticked once it has really happened."""
+
+from typing import NamedTuple
+
+from queries.accounts.list_tokens import list_tokens
+from queries.conversations.list_conversations import list_conversations
+from queries.threads.list_topics import list_topics
+from queries.work.list_workers import list_workers
+from web.pages.visit import Visit
+
+MOST_ROWS = 5
+"""With more in the inbox, its person has found their way."""
+_PHONES = ("iPhone", "iPad", "Android")
+
+
+class FirstSteps(NamedTuple):
+    has_a_worker: bool
+    task: bool
+    phone: bool
+    terminals: bool
+
+
+def of(visit: Visit) -> FirstSteps | None:
+    """None once all are done."""
+    threads = visit.ask(list_topics, limit=2 * MOST_ROWS).items
+    browsers = [each.label for each in visit.ask(list_tokens).items if each.kind == "browser"]
+    steps = FirstSteps(
+        has_a_worker=bool(visit.ask(list_workers, limit=1).items),
+        task=any(each.assignee and each.summary and not each.can_retry for each in threads),
+        phone=bool(visit.call.caller.person.pairings) or any(each.endswith(_PHONES) for each in browsers),
+        terminals=any(each.in_terminal for each in visit.ask(list_conversations).items),
+    )
+    return None if len(threads) > MOST_ROWS or all(steps[1:]) else steps

@@ -1,0 +1,60 @@
+"""What a person waits for outside of the app's pages: installing, a command, and a question behind a burst."""
+
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from statistics import median
+
+from tests.bench.tables import heading, row
+from tests.bench.timing import timed
+from tests.support.actor import eventually
+from tests.support.checkout import fresh_copy
+from tests.support.server import Server
+
+BURST, SENDERS = 2_000, 4
+
+
+def behind_a_burst(person):
+    """Also how long the burst's own last row took."""
+    agents = [person.new_agent(f"Agent {number}") for number in range(SENDERS + 1)]
+    with ThreadPoolExecutor(SENDERS) as threads:
+        list(threads.map(lambda number: agents[number % SENDERS].send_message(body=f"News {number}"), range(BURST)))
+    began = time.perf_counter()
+
+    def until(section, count):
+        def counts():
+            return {each["key"]: each["count"] for each in person.list_inbox(limit=1)["sections"]}
+
+        eventually(lambda: counts()[section] == count, 300)
+        return time.perf_counter() - began
+
+    agents[-1].send_message(questions=[{"prompt": "Go on?", "stopped": True}])
+    return until("stopped", 1), until("new", BURST)
+
+
+def send_command(server):
+    bare = partial(subprocess.run, [sys.executable, "-c", "import http.client, ssl, json"], check=True)
+    pairs = [(timed(lambda: server.run("send", "Hello").check_returncode()), timed(bare)) for _ in range(15)]
+    return (median(each) for each in zip(*pairs, strict=True))
+
+
+def first_start(scratch):
+    caches = {"PIP_NO_CACHE_DIR": "1", "UV_CACHE_DIR": str(scratch / "cache")}
+    server = Server(scratch / "first", command=[fresh_copy(scratch / "clone") / "scripts/serve"], **caches)
+    try:
+        return timed(server.start) / 1000
+    finally:
+        server.__exit__()
+
+
+def print_table(scratch):
+    scratch.mkdir()
+    heading("Measure", "Result", "Beside")
+    row("From a clone to the sign-in link, with empty caches", f"{first_start(scratch):.0f} s", "")
+    with Server(scratch / "data") as server:
+        ours, bare = send_command(server)
+        row("`threadbox send`, the whole process", f"{ours:.0f} ms", f"{bare:.0f} ms for a bare Python")
+        question, rest = behind_a_burst(server.person)
+        row(f"A question's row after {BURST:,} sends", f"{question:.1f} s", f"{rest:.1f} s for the last of those")
