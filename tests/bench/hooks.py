@@ -17,7 +17,7 @@ AFTER_EACH_CALL = ("PostToolUse", "PostToolBatch")
 def measure(scratch):
     connection = Connection(scratch / "claude" / "threadbox", "http://127.0.0.1:1", "token", "agent")
     write_privately(connection.folder / connections.FILE, connection.as_json())
-    groups = registry.setup("claude").files(connection)[0].entries.groups
+    groups = registry.setup("claude").files(connection)[0].entries.hooks.groups
     event = {"session_id": "one", "cwd": str(scratch), "tool_name": "Read", "tool_response": "x" * 20_000}
     run = partial(subprocess.run, shell=True, check=True, text=True)
 

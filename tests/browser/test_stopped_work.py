@@ -31,7 +31,7 @@ def test_a_cut_is_shown_with_its_remedy_and_a_queued_thread_says_what_it_is_behi
 
     agent.extend_work(round_id=round["round_id"], give_back=True)
 
-    expect(row(page, "Paint")).to_contain_text("It goes on once threadbox work runs and has room.")
+    expect(row(page, "Paint")).to_contain_text("It goes on once a worker runs and has room.")
 
 
 def test_a_card_says_that_no_agent_has_its_decision_until_one_does(open_app, person, agent):

@@ -181,3 +181,13 @@ def test_words_stay_queued_when_a_projects_own_command_is_denied(agent, bot, rou
 
     agent.finish(round)
     assert agent.claim()["inputs"][0]["body"] == "Also rename the footer"
+
+
+def test_a_merge_that_failed_comes_back_with_what_git_said(person, agent, bot, round):
+    report(agent, round["thread"]), agent.finish(round)
+    tap(bot, bot.shown[-1], "Merge"), tap(bot, bot.shown[-1], "Yes, merge")
+
+    errand_id, body = latest_errand(person, round)["errand_id"], "It was not merged. Git refused."
+    agent.finish_errand(errand_id=errand_id, failed=True, body=body, reason=f"{body}\n\nPlease tell me who you are.")
+
+    assert (bot.texts[-3:-1], "Merge" in bot.shown[-1].buttons) == ([body, "Please tell me who you are."], True)

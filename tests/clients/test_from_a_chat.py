@@ -54,6 +54,7 @@ def test_a_change_goes_from_new_through_a_long_plan_to_a_merge_by_chat_alone(des
     )
     assert len(plan) > 9_000
     desk.commit(**{".threadbox.toml": 'check = "test -e paint"'})
+    desk.git("config", "user.name", "Test"), desk.git("config", "user.email", "test@example.org")
     steps = [*CLAUDE.plan(plan), bash("echo red > paint"), "It is red.", bash("echo green > paint"), "It is green."]
     script = model.script("Paint the shop", *steps)
     CLAUDE.work(desk, "--worktree")

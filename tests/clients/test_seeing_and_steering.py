@@ -182,13 +182,12 @@ def test_work_continues_when_its_limit_resets(desk, model, client):
     assert (built["body"], datetime.fromisoformat(built["created_at"]).timestamp() >= resets[0]) == ("Built.", True)
 
 
-def test_claude_asks_in_plan_mode_although_the_thread_allowed_everything(desk, model):
+def test_a_plan_takes_claude_out_of_the_mode_that_allowed_everything(desk, model):
     CLAUDE.work(desk, "--allow-unasked"), menu(desk)
-    script = model.script("Tidy up", CLAUDE.run("touch first"), "Done.", CLAUDE.run("touch second"), "Planned.")
-    desk.outcome(thread := desk.give(script.task, agent_options={"mode": "bypassPermissions"}))
+    script = model.script("Tidy up", *CLAUDE.plan("# Tidy"), CLAUDE.run("touch tidied"), "I may not.")
+    thread = desk.give(f"/plan {script.task}", agent_options={"mode": "bypassPermissions"})
 
-    desk.person.reply(thread, "/plan Now the rest")
+    desk.person.answer(desk.request_in(thread), "Allow"), desk.person.answer(desk.request_in(thread), "Deny")
 
-    desk.person.answer(desk.request_in(thread), "Deny")
-    assert desk.outcome(thread, 2)["body"] == "Planned."
-    assert [(desk.repository / each).exists() for each in ("first", "second")] == [True, False]
+    assert (desk.outcome(thread)["body"], options(desk.person, thread)["mode"]) == ("I may not.", "default")
+    assert not (desk.repository / "tidied").exists()

@@ -157,12 +157,12 @@ def test_a_failure_is_logged_without_its_text(box, person, agent, running, monke
 
 def test_a_question_is_projected_ahead_of_a_backlog(box, person, agent):
     with box.holding_stream():
-        for number in range(80):
+        for number in range(120):
             agent.send_message(body=f"News {number}")
         asked = agent.ask()
         [reader] = [each for each in box.host.stream_readers if each.source.function == "Projector"]
 
         reader.deliver_batch()
 
-        rows = [each["thread_id"] for each in person.rows(limit=100)]
-    assert (asked["thread_id"] in rows, len(rows) < 81) == (True, True)
+        counts = {each["key"]: each["count"] for each in person.list_inbox()["sections"]}
+        assert (person.section(asked), counts["new"] < 120) == ("waiting", True)

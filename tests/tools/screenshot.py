@@ -111,7 +111,7 @@ def loop(server, browser):
 for picture, flags in [(inbox, ["--demo"]), (loop, [])]:
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder) / "data", *flags) as server,
+        Server(Path(folder) / "data", *flags, HOME=folder) as server,
         chromium() as browser,
     ):
         picture(server, browser)

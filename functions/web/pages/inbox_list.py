@@ -46,7 +46,7 @@ def values(visit: Visit) -> dict[str, Any]:
         ]
     projects, rows = visit.every(list_projects), [row for section in sections for row in section["items"]]
     is_whole = not (hidden or visit.text("q") or visit.text("cursor") or visit.text("project") or order == "snoozed")
-    is_idle = is_whole and len(rows) <= first_steps.MOST_ROWS and all(row.section == "quiet" for row in rows)
+    is_idle = is_whole and first_steps.is_idle(rows)
     return {
         "list_template": "lists/inbox.html",
         "sections": sections,

@@ -5,6 +5,7 @@ import re
 import signal
 import sys
 import webbrowser
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from threadbox_host.host import Host
 
 DEFAULT_PORT = 8737
+WORKERS_START_SECONDS = 10
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -130,7 +132,9 @@ def serve(
         click.echo(f"To sign in, run this in a terminal of your own: {command_line('link', data=data)}")
     elif not no_link:
         _welcome(host.public_url, link := person.call(api.create_sign_in_link())["link"], data)
-        page = link if folders or demo else None
+        # Each further sign-in would raise a notice.
+        is_signed_in = any(each["kind"] == "browser" for each in person.each(api.list_tokens()))
+        page = None if not (folders or demo) else f"{host.public_url}/app" if is_signed_in else link
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.serve(host, listener, partial(_run_beside, workers, Client.at(local_url, token), folder.path, page))
     # Every write is on disk already, and a normal exit would wait for the threads of open waits.
@@ -167,6 +171,10 @@ async def _run_beside(workers: list[own_workers.OwnWorker], person: Client, data
         # Without a desktop, Python would open a text browser in this terminal.
         has_a_desktop = sys.platform == "darwin" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
         if page and ("BROWSER" in os.environ or (has_a_desktop and "SSH_CONNECTION" not in os.environ)):
+            # Or its first page would say that no agent takes tasks.
+            with anyio.move_on_after(WORKERS_START_SECONDS), suppress(click.ClickException):
+                while workers and not (await anyio.to_thread.run_sync(person.call, api.list_workers()))["items"]:
+                    await anyio.sleep(0.2)
             await anyio.to_thread.run_sync(webbrowser.open, page, abandon_on_cancel=True)
 
 

@@ -15,7 +15,7 @@ from threadbox.model.files import File
 from threadbox.model.head import Head
 from threadbox.model.messages import Button, Outbound
 from threadbox.store.transaction import Transaction
-from threadbox.threads.changes.change_records import Reported, ThreadChanges
+from threadbox.threads.changes.change_records import Errand, Reported, ThreadChanges
 from threadbox.threads.questions.action_layout import visible
 from threadbox.threads.work import queue_rules
 
@@ -29,9 +29,14 @@ def is_told_by(post: Post) -> bool:
     return post.ends_errand or (post.outcome is not None and post.outcome.thread_id == post.thread_id)
 
 
-def messages(tx: Transaction, chat: Chat, head: Head, limits: Limits, base_url: str) -> list[Outbound]:
+def messages(tx: Transaction, chat: Chat, head: Head, post: Post, limits: Limits, base_url: str) -> list[Outbound]:
     made, changes = list[Outbound](), tx.get(ThreadChanges.at(head.thread_id))
     reported = changes.reported if changes and changes.person_id == chat.person_id else None
+    if changes and reported and post.ends_errand and changes.last_errand:
+        errand = tx.expect(Errand.at(head.thread_id, changes.last_errand))
+        # What git or a hook said is only for people, and so not in the post.
+        if errand.status == "failed" and errand.reason and errand.reason.startswith(post.body):
+            made += in_pieces(masked(_COLOUR.sub("", errand.reason.removeprefix(post.body))), limits)
     if reported and reported.state == "open" and (reported.file_count or reported.can_redo):
         diff = tx.get(File.at(reported.file_id)) if reported.file_id else None
         fits = diff is not None and diff.attachment.size <= limits.file_bytes

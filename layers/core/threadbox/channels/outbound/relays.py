@@ -69,7 +69,7 @@ def plan(tx: Transaction, relay: Relay) -> Plan:
             needs_one = ROOT not in address if provider.LIMITS.threads else is_elsewhere or relay.is_recalled
             relay.heading = message_parts.heading(head, post) if needs_one else ""
             if provider.IS_A_BOT and finished_work.is_told_by(post):
-                closing = finished_work.messages(tx, chat, head, provider.LIMITS, public_url())
+                closing = finished_work.messages(tx, chat, head, post, provider.LIMITS, public_url())
                 relay.closing = [*map(_masked, closing)]
         if finished_work.has_the_whole_diff(relay.closing):
             post = finished_work.without_its_own_diff(post)
@@ -81,7 +81,7 @@ def plan(tx: Transaction, relay: Relay) -> Plan:
     sent = Sent(parts[relay.part], len(parts), tx.now)
     if sent.message.ends_parts and relay.has_gaps:
         sent = sent._replace(message=message_parts.with_a_part_missing(sent.message))
-    elif sent.message in relay.closing and relay.has_gaps:
+    elif relay.has_gaps and relay.part >= len(parts) - len(relay.closing):
         sent = sent._replace(message=finished_work.after_a_gap(sent.message, type(provider)))
     if template and relay.is_fallback:
         sent = Sent(template, 1, tx.now, is_summary=True)
