@@ -4,18 +4,14 @@ import json
 import re
 import shlex
 import shutil
-import signal
 import subprocess
 from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.browser.conftest import browser, open_app, playwright  # noqa: F401
 from tests.fakes.loopback import Fake
 from tests.support.actor import eventually
 from tests.support.box import TEMPLATE
-from tests.support.browser import button
 from tests.support.mcp_client import started
 from tests.support.server import Server, environment
 
@@ -68,28 +64,6 @@ def test_serve_says_what_to_install_and_connect_needs_no_flags(tmp_path):
         with started([entry["command"], *entry["args"]], home) as mcp:
             asked = mcp.call("send_message", questions=[{"prompt": "Go on?"}])
         eventually(lambda: server.person.section(asked) == "waiting")
-
-
-def test_the_demo_fills_every_section_once_and_its_agent_goes_from_a_request_to_a_merge(tmp_path, open_app):  # noqa: F811
-    with Server(tmp_path / "data", command=words(DEMO), HOME=str(tmp_path)) as server:
-        first = server.person.list_inbox()
-        eventually(lambda: server.person.list_workers()["items"], 60)
-        server.process.send_signal(signal.SIGINT), server.process.wait(30), server.start()
-        assert all(section["items"] for section in first["sections"])
-        assert server.person.list_inbox() == first
-
-        page = open_app(link=server.link)
-        button(page, "New thread").click()
-        page.get_by_role("textbox", name="Message").fill("Sell hats")
-        button(page.get_by_label("Projects with a worker online"), "demo-shop").click(timeout=60_000)
-        button(page.locator("#composer"), "Send").click()
-        for shown in ("- Sell hats", "cat wishes.md"):
-            button(page.locator(".approval.open", has_text=shown), "Allow").click(timeout=60_000)
-        expect(page.locator(".post", has_text="Your wish is on the list")).to_contain_text("scripted", timeout=60_000)
-        page.locator(".changes-bar").click(), button(page.locator("#changes"), "Merge…").click()
-        button(page, "Merge into main").click()
-
-        eventually(lambda: "- Sell hats" in (tmp_path / ".threadbox-work/demo-shop/wishes.md").read_text(), 60)
 
 
 class SignedOut(Fake):

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
 
+from tests.bench import ntfy
 from tests.bench.tables import heading, row
 from tests.bench.timing import timed
 from tests.support.actor import eventually
@@ -40,6 +41,17 @@ def send_command(server):
     return (median(each) for each in zip(*pairs, strict=True))
 
 
+def starting_threads(agent, scratch):
+    """In turns of 100, so that a slow moment of the machine falls on both."""
+    ours, theirs, body = [], [], "x" * 500
+    with ntfy.publishing(scratch) as publish:
+        for _ in range(3):
+            theirs += [timed(partial(publish, body)) for _ in range(100)]
+            ours += [timed(partial(agent.send_message, body=body)) for _ in range(100)]
+            time.sleep(3)
+    return median(ours), median(theirs)
+
+
 def first_start(scratch):
     caches = {"PIP_NO_CACHE_DIR": "1", "UV_CACHE_DIR": str(scratch / "cache")}
     server = Server(scratch / "first", command=[fresh_copy(scratch / "clone") / "scripts/serve"], **caches)
@@ -58,3 +70,5 @@ def print_table(scratch):
         row("`threadbox send`, the whole process", f"{ours:.0f} ms", f"{bare:.0f} ms for a bare Python")
         question, rest = behind_a_burst(server.person)
         row(f"A question's row after {BURST:,} sends", f"{question:.1f} s", f"{rest:.1f} s for the last of those")
+        ours, theirs = starting_threads(server.person.new_agent("Codex"), scratch)
+        row("Sends that each start a thread, back to back", f"{ours:.1f} ms", f"{theirs:.1f} ms for ntfy's publish")

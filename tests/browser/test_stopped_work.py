@@ -14,6 +14,7 @@ def test_a_failed_round_is_retried_or_dismissed_from_its_row(open_app, person, a
 
     tap(page, button(row(page, "Sand"), "Dismiss"))
     expect(outcome(page)).to_contain_text("Dismissed the failure in “Sand”.")
+    expect(page.locator(".stopped-work")).to_have_count(1)
     tap(page, button(row(page, "Paint"), "Retry"))
 
     assert until(page, agent.claim)["thread"]["title"] == "Paint"

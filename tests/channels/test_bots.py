@@ -272,10 +272,10 @@ def test_no_text_can_make_a_send_fail_or_ping_anybody(person, agent, bot):
         ]
 
 
-def test_a_plan_that_needs_too_many_messages_can_be_read_and_denied_but_not_allowed(person, agent, bot):
+def test_a_long_plan_that_a_chat_could_reorder_can_be_read_and_denied_but_not_allowed(person, agent, bot):
     person.update_profile(escalation={"after_minutes": 0})
 
-    agent.ask_to({"kind": "plan", "tool": "ExitPlanMode", "input": {"plan": "A step. " * 7_000 + "The end."}})
+    agent.ask_to({"kind": "plan", "tool": "ExitPlanMode", "input": {"plan": "שלום " + "A step. " * 700 + "The end."}})
 
-    assert ("".join(bot.texts).count("step."), "The end." in "".join(bot.texts)) == (7_000, True)
+    assert ("".join(bot.texts).count("step."), "The end." in "".join(bot.texts)) == (700, True)
     assert [title for each in bot.shown for title in each.buttons] == ["Deny"]

@@ -3,13 +3,14 @@
 import inspect
 import os
 import re
+import sqlite3
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx2
 
-from tests.support.actor import Actor
+from tests.support.actor import Actor, eventually
 from threadbox_host.data_folder import DataFolder
 
 SETTING = "THREADBOX_TEST_AGAINST"
@@ -43,18 +44,31 @@ class Deployed:
         credentials = folder.read_credentials()
         assert credentials, f"{SETTING} must name a folder that scripts/deploy or threadbox serve has made."
         self.url, self.admin, self._written_at = credentials.url, Actor(self, credentials.token), 0
+        self._journal = folder.journal.resolve()
         self._http = httpx2.Client(base_url=self.url, timeout=60, trust_env=self.url.startswith("https:"))
 
     def request(self, method, path, **options):
         """The tests expect projections to be current, so a read of one first gives the stream its time."""
         if _PROJECTED.match(path) and (method == "GET" or path.endswith("/claim")):
-            time.sleep(max(0, self._written_at + float(os.environ.get("THREADBOX_TEST_LAG", 2)) - time.monotonic()))
+            self._let_the_stream_catch_up()
         response = self._http.request(method, path, **options)
         self._http.cookies.clear()
         # Handing a reply over is a write too.
         if method == "POST" or path.startswith(("/api/replies", "/api/messages")):
             self._written_at = time.monotonic()
         return response
+
+    def _let_the_stream_catch_up(self):
+        if not self._journal.exists():
+            return time.sleep(
+                max(0, self._written_at + float(os.environ.get("THREADBOX_TEST_LAG", 2)) - time.monotonic())
+            )
+        # A local server shows how far it is, so a busy machine needs no guess.
+        with closing(sqlite3.connect(f"{self._journal.as_uri()}?mode=ro", uri=True, timeout=30)) as journal:
+            [last] = journal.execute("SELECT coalesce(max(id), 0) FROM records").fetchone()
+            return eventually(
+                lambda: not journal.execute("SELECT id FROM records WHERE id <= ?", [last]).fetchall(), 60
+            )
 
     @contextmanager
     def someone_new(self):

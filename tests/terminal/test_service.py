@@ -117,8 +117,8 @@ def test_a_worker_that_never_comes_online_is_reported_with_the_likely_cause(lapt
 
 @on_linux
 def test_with_a_folder_the_service_runs_a_worker_for_each_client_on_this_path(laptop):
-    laptop.commit(), laptop.write("bin/gemini", "#!/bin/sh\n").chmod(0o755)
     (laptop.home / "bin/git").symlink_to(shutil.which("git"))
+    laptop.commit(), laptop.write("bin/gemini", "#!/bin/sh\n").chmod(0o755)
 
     installed = laptop.threadbox("service", "install", "--dir", laptop.repository, "--port", 0)
 

@@ -96,17 +96,18 @@ def with_earlier_words(call: Call, head: Head, content: Content) -> Content:
         return content
     since = log.posts(head, range(max(asked[1], head.posts - MOST_OFFERED) + 1, head.posts + 1))
     own = [each for each in since if each.author.id == call.caller.id and each.via][::-1]
-    said = [each for each in takewhile(lambda each: not each.answers, own) if _is_only_words(each)][::-1]
+    said = [each for each in takewhile(lambda each: not each.answers, own) if _can_be_a_reason(each)][::-1]
     reason = "\n\n".join(filter(None, [*(each.body for each in said), pick.text]))
     if not said or text.fitting(reason, limits.ANSWER_TEXT) != reason:
         return content
-    for post in said:
+    # A reason has no room for files, so a post that has some still gets its round.
+    for post in (each for each in said if not each.attachments):
         steering.hand_over_otherwise(call.tx, head, call.tx.expect(post.key))
     return replace(content, picks=[replace(pick, text=reason)])
 
 
-def _is_only_words(post: Post) -> bool:
-    return bool(post.body.strip()) and not (post.forwarded or post.attachments or post.cancellation)
+def _can_be_a_reason(post: Post) -> bool:
+    return bool(post.body.strip()) and not (post.forwarded or post.cancellation)
 
 
 def by_tap(call: Call, place: QuestionPlace, words: str, *, is_a_button: bool) -> Heard | None:
