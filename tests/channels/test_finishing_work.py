@@ -28,11 +28,12 @@ def latest_errand(person, round):
     return person.get_changes(thread_id=round["thread"]["thread_id"])["changes"]["last_errand"]
 
 
-def test_a_long_plan_is_sent_whole_and_only_its_last_message_allows(person, agent, bot, round):
-    asked = ask_to(agent, round, "plan", plan=PLAN)
+@pytest.mark.parametrize("plan", [PLAN, "\n".join([PLAN] * 2)], ids=["in its post", "stored beside its post"])
+def test_a_long_plan_is_sent_whole_and_only_its_last_message_allows(person, agent, bot, round, plan):
+    asked = ask_to(agent, round, "plan", plan=plan)
 
     *parts, last = bot.shown
-    assert "\n".join(each.text.partition("\n\n")[2] for each in parts) == f"{PLAN}\nTool"
+    assert "\n".join(each.text.partition("\n\n")[2] for each in parts) == f"{plan}\nTool"
     assert ([each.buttons for each in parts], [*last.buttons]) == ([{}] * len(parts), ["Allow", "Deny"])
     bot.write("Allow", quoting=parts[0])
     assert person.question(asked)["state"] == "open"

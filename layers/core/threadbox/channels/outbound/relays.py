@@ -29,6 +29,7 @@ from threadbox.store.transaction import Transaction
 from threadbox.threads.posts import privacy_rules
 from threadbox.threads.posts.edit import as_it_stood
 from threadbox.threads.posts.masked_posts import masked_head, masked_post
+from threadbox.threads.questions import large_actions
 
 INTERRUPTED = "Threadbox stopped while it was sending this."
 SENT_PRIVATELY = "The reply holds an approval or a diff, so it went to your personal chat."
@@ -58,7 +59,7 @@ def plan(tx: Transaction, relay: Relay) -> Plan:
     if relay.about is None:
         parts = [_within_limits(provider, _masked(relay.words))] if relay.words else []
     else:
-        head, post = _post_of(tx, relay.about)
+        head, post = _post_of(tx, relay.about, in_parts=provider.LIMITS.in_parts)
         if not permissions.can_read(Caller(person, None), head.scope_id):
             return lambda: Attempt("failed", "The person can no longer read this thread.")
         if _is_needless(tx, relay, relay.about, person):
@@ -124,9 +125,11 @@ def _as_sent(tx: Transaction, about: About) -> Post:
     return as_it_stood(tx.expect(Post.at(about.thread_id, about.post_seq or 0)), about.position.number)
 
 
-def _post_of(tx: Transaction, about: About) -> tuple[Head, Post]:
+def _post_of(tx: Transaction, about: About, *, in_parts: bool) -> tuple[Head, Post]:
     tx.prefetch(Head.at(about.thread_id), Post.at(about.thread_id, about.post_seq or 0))
-    return masked_head(tx.expect(Head.at(about.thread_id))), masked_post(_as_sent(tx, about))
+    # One stored part is more than a chat is ever sent.
+    post = large_actions.put_back(tx, _as_sent(tx, about), most_parts=int(in_parts))
+    return masked_head(tx.expect(Head.at(about.thread_id))), masked_post(post)
 
 
 def _masked(words: Outbound) -> Outbound:
