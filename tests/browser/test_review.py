@@ -201,7 +201,7 @@ def test_a_round_shows_its_worker_its_progress_and_takes_interrupt_and_retry(ope
     round = eventually(agent.claim)
     assert [each["body"] for each in round["inputs"]] == ["Use the blue"]
     agent.finish(round, body="No paint", failed=True)
-    tap(page, button(page, "Retry"))
+    tap(page, button(work, "Retry"))
     assert [each["body"] for each in eventually(agent.claim)["inputs"]] == ["Use the blue"]
 
 
