@@ -1,4 +1,4 @@
-"""A person, their agents, a tab, a phone and a chat, on the real handlers, with everything going wrong."""
+"""A person, their agents and machines, a tab, a phone and a chat, on the real handlers, with everything going wrong."""
 
 import itertools
 import json
@@ -14,6 +14,7 @@ from tests.fakes.channels import paired
 from tests.fakes.push_service import PushService
 from tests.faults.history import Broken, History, Write, require
 from tests.faults.injecting import Faults
+from tests.faults.laptops import Laptops
 from tests.faults.listeners import NET, Tab, WaitingAgent
 from tests.support.actor import Refused
 from tests.support.box import Crash
@@ -26,6 +27,8 @@ DAWN = datetime(2030, 1, 1, tzinfo=UTC)
 RECENT = 8
 MOVES = {"send": 22, "reply": 8, "answer": 8, "withdraw": 3, "see": 3, "close": 9, "undo": 3, "assign": 4}
 MOVES |= {"work": 8, "message": 9, "look": 4, "read": 4, "retry": 18, "wait": 4, "revoke": 1, "tell": 4}
+STORIES = {"sleep": 10, "errand": 14, "machine": 5}
+MOVES |= STORIES
 
 
 def simulate(box, seed, operations, monkeypatch, moves=MOVES):
@@ -60,6 +63,7 @@ class Simulation:
         with self.faults.off():
             self.tab = Tab(self.person, self.faults, DAWN)
             self.listening = WaitingAgent(self.person.new_agent("Ed"), self.faults, DAWN)
+        self.laptops = Laptops(self)
 
     def run(self, operations, moves):
         while self.operations < operations:
@@ -88,7 +92,10 @@ class Simulation:
 
     def move(self, moves):
         name = self.draw.choices(list(moves), list(moves.values()))[0]
-        getattr(self, name if self.threads else "send")()
+        if name in STORIES:
+            self.laptops.step(name)
+        else:
+            getattr(self, name if self.threads else "send")()
 
     # Calls
 
@@ -326,6 +333,7 @@ class Simulation:
         pushed = [each["data"]["post_id"] for each in self.phone.shown]
         self.history.check_writes(posts)
         with clock.stopped_at(self.now):
+            self.laptops.check()
             for listener in (self.tab, self.listening):
                 listener.go_on(self.now + 2 * NET)
         self.history.check_departures([post for post in posts if post["thread_id"] not in closed])

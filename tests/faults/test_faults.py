@@ -10,6 +10,7 @@ from threadbox.api import receipts
 from threadbox.channels.outbound import relays
 from threadbox.inbox import feeds
 from threadbox.store import transaction
+from threadbox.threads.changes import errand_rules
 from threadbox.threads.lifecycle import batches
 from threadbox.threads.load import open_post
 from threadbox.threads.signals.signal_rules import Signal
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.slow
 def test_every_promise_holds_under_faults(box, monkeypatch):
     counts = simulate(box, 0, 400, monkeypatch)
 
-    assert len(counts) >= 24
+    assert len(counts) >= 27
 
 
 def receipts_are_not_kept(monkeypatch):
@@ -116,6 +117,40 @@ def a_cursor_skips_an_entry_of_the_mailbox(monkeypatch):
     monkeypatch.setattr(next_event, "Cursor", lambda *given: cursor(*given[:3], *[each + 1 for each in given[3:]]))
 
 
+def a_lapse_ends_its_round(monkeypatch):
+    cut_off = queue_rules.cut_off
+    monkeypatch.setattr(queue_rules, "cut_off", lambda *given, can_go_on: cut_off(*given, can_go_on=False))
+
+
+def a_cancel_leaves_the_round(monkeypatch):
+    monkeypatch.setattr(queue_rules, "cancelled", lambda work: work)
+
+
+def a_takeover_says_nothing(monkeypatch):
+    monkeypatch.setattr("threadbox.threads.work.rounds.say_if_run_again", lambda *_: None)
+
+
+def a_finish_puts_its_input_back(monkeypatch):
+    monkeypatch.setattr(queue_rules, "finished", queue_rules.put_back)
+
+
+def any_revision_can_be_landed(monkeypatch):
+    monkeypatch.setattr(errand_rules, "require_possible", lambda *_: None)
+
+
+def an_errand_that_has_begun_can_be_cancelled(monkeypatch):
+    monkeypatch.setattr(errand_rules, "require_cancellable", lambda errand: None)
+
+
+def an_errand_is_offered_to_nobody(monkeypatch):
+    offer = errand_rules.offer
+    monkeypatch.setattr(errand_rules, "offer", lambda errand: offer(errand).model_copy(update={"agent_id": "nobody"}))
+
+
+def a_machines_agents_outlive_it(monkeypatch):
+    monkeypatch.setattr("threadbox.accounts.agents.of_machine", lambda token: [])
+
+
 # With the promise that each breaks, the moves that can show it, and the first seed that does.
 PLANTED = {
     receipts_are_not_kept: ("A write appears at most once", "send retry", 0),
@@ -131,6 +166,14 @@ PLANTED = {
     a_departure_sets_no_timer: ("A revoked agent's questions end", "revoke", 0),
     a_reader_that_fell_behind_gets_only_the_latest_change: ("A tab misses no change", "send", 0),
     a_cursor_skips_an_entry_of_the_mailbox: ("An agent on a socket gets each reply once", "tell", 0),
+    a_lapse_ends_its_round: ("A round outlives sleep", "sleep", 0),
+    a_cancel_leaves_the_round: ("A round that was cancelled or taken over cannot finish", "sleep", 0),
+    a_takeover_says_nothing: ("Nothing runs twice unannounced", "sleep", 0),
+    a_finish_puts_its_input_back: ("Ended work is never run again", "sleep", 0),
+    any_revision_can_be_landed: ("Only the latest revision can be landed", "errand", 0),
+    an_errand_that_has_begun_can_be_cancelled: ("A cancelled errand is not carried out", "errand", 0),
+    an_errand_is_offered_to_nobody: ("An errand is offered until it ends", "errand", 0),
+    a_machines_agents_outlive_it: ("A revoked machine and its agents can do nothing", "machine", 0),
 }
 
 
