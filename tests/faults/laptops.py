@@ -94,8 +94,10 @@ class Laptops:
             yield
             is_outdated = seen in outdated
             if asked := (yield from self.insist(self.person, "land_changes", thread_id=thread_id, revision=seen)):
-                require(not is_outdated, "Only the latest revision can be landed", thread_id)
-                self.asked.add(errand_id := asked["errand"]["errand_id"])
+                # A second tap gets the first one's errand, which its worker refuses if the files have changed.
+                is_new = (errand_id := asked["errand"]["errand_id"]) not in self.asked
+                require(not (is_new and is_outdated), "Only the latest revision can be landed", thread_id)
+                self.asked.add(errand_id)
                 yield
                 called_off = self.draw.random() < 0.6 and (
                     yield from self.insist(self.person, "cancel_errand", errand_id=errand_id)
