@@ -1,11 +1,11 @@
 """The folder that holds a local Threadbox's data."""
 
-import fcntl
 import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Self
 
+from threadbox_host.file_lock import try_lock
 from threadbox_host.whole_files import write_privately
 
 
@@ -99,12 +99,5 @@ class DataFolder:
 
 
 def lock_folder(path: Path) -> IO[bytes] | None:
-    """Held until the file is closed or the process ends, however it ends. None if somebody else holds it."""
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = (path / "lock").open("wb")
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        lock.close()
-        return None
-    return lock
+    return try_lock(path / "lock")

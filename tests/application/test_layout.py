@@ -1,5 +1,6 @@
 """What keeps the layout easy to find one's way in."""
 
+import re
 import subprocess
 import sys
 import tomllib
@@ -30,3 +31,11 @@ def test_every_stored_kind_is_found_by_its_name_alone():
     find = "from threadbox.model.kinds import *; kind_named('head'); print(len(Record.KINDS))"
 
     assert int(subprocess.check_output([sys.executable, "-c", find])) == declared
+
+
+def test_only_the_permissions_refuse_a_caller():
+    sources = [*CORE.rglob("*.py"), *ROOT.glob("functions/**/*.py")]
+    refusing = {each.name for each in sources if re.search(r'Refusal\(\s*"forbidden"', each.read_text())}
+
+    # The other two turn a request away before it has a caller.
+    assert refusing == {"permissions.py", "credentials.py", "webhook.py"}

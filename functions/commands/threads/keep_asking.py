@@ -1,5 +1,6 @@
 from pydantic import Field
 
+from threadbox.access import permissions
 from threadbox.api.arguments import CommandArguments, Id
 from threadbox.api.call import Call
 from threadbox.api.http import http_handler
@@ -7,7 +8,7 @@ from threadbox.api.operation import command
 from threadbox.api.results import Result
 from threadbox.model.questions import Answer
 from threadbox.threads.load import open_post, post_keys
-from threadbox.threads.questions import question_leases, question_rules
+from threadbox.threads.questions import question_leases
 from threadbox.threads.questions.question_views import QuestionView, question_views
 from threadbox.threads.work import rounds
 
@@ -38,7 +39,7 @@ class StillAsking(Result):
 def keep_asking(call: Call, args: KeepAsking) -> StillAsking:
     """Renew the leases of the questions in your post, and collect their answers. Call it until none is open."""
     head, post = open_post(call, args.post_id)
-    question_rules.require_asker(call.caller, post)
+    permissions.require_may_keep_asking(call.caller, post)
     if args.peek and (round_id := next(filter(None, (each.round_id for each in post.questions)), None)):
         # An answer that was given before a Cancel must start nothing after it.
         rounds.open_round(call, round_id)

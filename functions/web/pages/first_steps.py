@@ -7,11 +7,11 @@ from queries.conversations.list_conversations import list_conversations
 from queries.threads.list_topics import list_topics
 from queries.work.list_workers import list_workers
 from threadbox.inbox.row_records import Row
+from threadbox.threads.notices import NOTICES
 from web.pages.visit import Visit
 
 MOST_ROWS = 5
 """With more in the inbox, its person has found their way."""
-_NOTICES = "notices"
 _PHONES = ("iPhone", "iPad", "Android")
 
 
@@ -24,13 +24,13 @@ class FirstSteps(NamedTuple):
 
 def is_idle(rows: list[Row]) -> bool:
     """Signing a phone in raises a notice, which must not hide its own tick."""
-    own = [each for each in rows if each.source != _NOTICES]
+    own = [each for each in rows if each.source != NOTICES.key]
     return len(own) <= MOST_ROWS and all(each.section == "quiet" for each in own)
 
 
 def of(visit: Visit) -> FirstSteps | None:
     """None once all are done."""
-    threads = [each for each in visit.ask(list_topics, limit=4 * MOST_ROWS).items if each.source != _NOTICES]
+    threads = [each for each in visit.ask(list_topics, limit=4 * MOST_ROWS).items if each.source != NOTICES.key]
     browsers = [each.label for each in visit.ask(list_tokens).items if each.kind == "browser"]
     steps = FirstSteps(
         has_a_worker=bool(visit.ask(list_workers, limit=1).items),

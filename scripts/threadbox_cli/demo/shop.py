@@ -5,12 +5,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+from threadbox.common.file_names import PROJECT_FILE
 from threadbox_cli.machine.places import work_folder
 
 AGENT = "Demo agent (scripted)"
 COMMAND = [sys.executable, "-E", "-P", "-m", "threadbox_cli.demo.scripted_agent"]
 WISHES = "wishes.md"
-_FILES = {WISHES: "# Wishes\n\n- Open a shop\n", ".threadbox.toml": f"check = \"grep -c '^- ' {WISHES}\"\n"}
+_FILES = {WISHES: "# Wishes\n\n- Open a shop\n", PROJECT_FILE: f"check = \"grep -c '^- ' {WISHES}\"\n"}
 _SETTINGS = {"user.name": "Threadbox demo", "user.email": "demo@example.org", "commit.gpgsign": "false"}
 
 

@@ -1,6 +1,5 @@
 """How one agent client reaches Threadbox. It is kept in a private folder beside that client's settings."""
 
-import fcntl
 import json
 import os
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, Self
 
 from threadbox_cli.machine.notes import Json
+from threadbox_host.file_lock import try_lock
 
 FILE = "connection.json"
 GRACE_SECONDS = 15
@@ -45,13 +45,7 @@ class Connection(NamedTuple):
 
     def lock_of(self, job: str) -> IO[bytes] | None:
         """For a job of which only one runs at a time. None if another process holds it."""
-        lock = (self.folder / f"{job}.lock").open("wb")
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            lock.close()
-            return None
-        return lock
+        return try_lock(self.folder / f"{job}.lock")
 
     def keep_running(self, job: str) -> None:
         if lock := self.lock_of(job):

@@ -1,9 +1,9 @@
 """What the person is offered of a client's menu, and whether a choice is on it."""
 
-from threadbox.common import limits, text
-from threadbox.common.unicode import well_formed
+from threadbox.common import limits
 from threadbox_cli.clients.driver import PLAN, Failure, Wanted
 from threadbox_cli.server import api
+from threadbox_cli.worker.progress import short_line
 
 LEAVE = "--allow-unasked"
 
@@ -21,12 +21,12 @@ def offered(menu: api.Menu, *, allows_unasked: bool) -> api.Menu:
     commands = [each for each in menu.get("commands", []) if each["name"].split() == [each["name"][: limits.ID]]]
     return {
         **menu,
-        "models": [{**each, "label": _short(each["label"] or each["value"])} for each in models[: limits.MODELS]],
+        "models": [{**each, "label": short_line(each["label"] or each["value"])} for each in models[: limits.MODELS]],
         "modes": [
-            {**each, "label": _short(each["label"] or each["value"]), "detail": _short(each.get("detail", ""))}
+            {**each, "label": short_line(each["label"] or each["value"]), "detail": short_line(each.get("detail", ""))}
             for each in modes[: limits.MODES]
         ],
-        "commands": [{**each, "detail": _short(each.get("detail", ""))} for each in commands[: limits.COMMANDS]],
+        "commands": [{**each, "detail": short_line(each.get("detail", ""))} for each in commands[: limits.COMMANDS]],
     }
 
 
@@ -56,7 +56,3 @@ def checked(menu: api.Menu, wanted: Wanted) -> Wanted:
         )
     has_it = wanted.effort in efforts.get(wanted.model or menu["usual"].get("model") or "", [])
     return wanted if has_it else wanted._replace(effort=None)
-
-
-def _short(words: str) -> str:
-    return text.cut(text.one_line(well_formed(words[: 4 * limits.STEP])), limits.STEP)

@@ -32,7 +32,7 @@ class Progress:
         round.tasks.start_soon(self._keep_sending)
 
     def doing(self, what: str) -> None:
-        self._latest = self._latest.given(doing=_short(what))
+        self._latest = self._latest.given(doing=short_line(what))
 
     def note(self, step: Step) -> None:
         self._steps.note(step)
@@ -114,9 +114,9 @@ class Progress:
 
 def _item(words: str, status: str) -> api.StepArguments:
     if status == "completed":
-        return {"text": _short(words), "status": "completed"}
-    return {"text": _short(words), "status": "in_progress" if status == "in_progress" else "pending"}
+        return {"text": short_line(words), "status": "completed"}
+    return {"text": short_line(words), "status": "in_progress" if status == "in_progress" else "pending"}
 
 
-def _short(words: str) -> str:
+def short_line(words: str) -> str:
     return text.cut(text.one_line(well_formed(str(words)[: 4 * limits.STEP])), limits.STEP)

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from threadbox.common import limits, text
+from threadbox.common.file_names import DIFF_FILE
 from threadbox_cli.machine.log import say
 from threadbox_cli.machine.notes import Json
 from threadbox_cli.server import api, post_text, uploads
@@ -78,7 +79,7 @@ class Delivery:
             self._thread.unposted_reply.path.unlink()
 
     async def _with_files_uploaded(self, reply: Reply) -> Reply:
-        files = ({"changes.diff": reply.diff} if reply.diff else {}) | reply.pictures
+        files = ({DIFF_FILE: reply.diff} if reply.diff else {}) | reply.pictures
         try:
             file_ids = [await uploads.private_file(self._agent, name, b64decode(each)) for name, each in files.items()]
         except (Refused, Unreachable) as error:

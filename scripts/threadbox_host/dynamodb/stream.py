@@ -6,6 +6,7 @@ from itertools import islice, takewhile
 from typing import Any
 
 from threadbox.common import clock
+from threadbox.model.questions import REQUEST_PREFIX
 from threadbox_host.dynamodb.journal import Journal, Json
 from threadbox_host.failures import report, say
 from threadbox_host.functions import Functions
@@ -16,8 +17,6 @@ GATHER_SECONDS = 0.04
 """After a batch, so that a burst in one thread is projected once. Lambda looks four times a second."""
 LOOK_EVERY_SECONDS = 1.0
 LONGEST_PARKED_SECONDS = 60.0
-REQUEST_PREFIX = "request#"
-"""Of the sort key of a question that is open."""
 
 
 @dataclass(frozen=True)

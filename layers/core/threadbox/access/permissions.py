@@ -1,6 +1,7 @@
 """Who may do what. Every check of access is one of these."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from threadbox.common.errors import Refusal, invalid, not_found
@@ -260,3 +261,56 @@ def require_owns_file(caller: Caller, file: File) -> None:
 def manages_subscription(caller: Caller, subscription: Subscription) -> bool:
     """Its subscriber, and an agent's person."""
     return caller.id in (subscription.subscriber_id, subscription.person_id)
+
+
+def require_may_edit(caller: Caller, post: Post) -> None:
+    if post.author.id != caller.id:
+        raise Refusal("forbidden", "Only its author can edit a post. Reply to it instead.", "post_id")
+
+
+def require_may_keep_asking(caller: Caller, post: Post) -> None:
+    if caller.id != post.author.id:
+        advice = "Use get_post to read it."
+        raise Refusal("forbidden", "Only the agent that asked can keep asking.", "post_id", advice=advice)
+
+
+def require_may_answer(caller: Caller, post: Post, field: str) -> None:
+    if caller.id != post.person_id:
+        raise Refusal("forbidden", "Only the person who was asked can answer. Write a plain reply instead.", field)
+
+
+def require_may_close_question(caller: Caller, post: Post) -> None:
+    if caller.id not in (post.author.id, post.person_id):
+        raise Refusal("forbidden", "Only the agent that asked, or the person asked, can close this. Reply instead.")
+
+
+def require_may_continue(caller: Caller, head: Head) -> None:
+    if head.owner.id != caller.id:
+        raise Refusal("forbidden", "That thread is somebody else's. Start a new one.", "thread_id")
+
+
+def require_is_of_task(head: Head, origin: str) -> None:
+    if head.origin != origin:
+        words = "That task's thread was started for another task."
+        raise Refusal("forbidden", words, "task_id", advice="Use a new task_id.")
+
+
+def require_runs_round(caller: Caller, head: Head) -> None:
+    if not is_assignee(caller, head):
+        raise Refusal("forbidden", "That round is another agent's.", "round_id", advice="Use cancel_work to end it.")
+
+
+def require_may_retry(caller: Caller, *, directs_its_agent: bool) -> None:
+    require_may_start_work(caller, "thread_id")
+    if not directs_its_agent:
+        raise Refusal("forbidden", "You cannot give this thread's agent work. Assign another.", "thread_id")
+
+
+def require_under_way(
+    caller: Caller, what: Literal["inspection", "export"], admin_id: str, ends_at: datetime, now: datetime
+) -> None:
+    """Each lets only the admin who started it read other people's threads, and only for a while."""
+    if admin_id != caller.id:
+        raise not_found(what, f"{what}_id")
+    if ends_at <= now:
+        raise Refusal("forbidden", f"That {what} has ended. Start another.", f"{what}_id")

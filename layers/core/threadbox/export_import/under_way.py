@@ -1,5 +1,6 @@
 """Exports and imports that are under way."""
 
+from threadbox.access import permissions
 from threadbox.accounts.inspection_records import EVERYBODY, Inspection
 from threadbox.api.call import Call
 from threadbox.common.errors import Refusal, not_found
@@ -15,10 +16,9 @@ SCANNED_AT_ONCE = 200
 
 def open_export(call: Call, export_id: str) -> None:
     export = call.tx.get(Inspection.at(export_id))
-    if export is None or (export.admin.id, export.person) != (call.caller.id, EVERYBODY):
+    if export is None or export.person != EVERYBODY:
         raise not_found("export", "export_id")
-    if export.ends_at <= call.now:
-        raise Refusal("forbidden", "That export has ended. Start another.", "export_id")
+    permissions.require_under_way(call.caller, "export", export.admin.id, export.ends_at, call.now)
 
 
 def import_of(call: Call, archive_id: str) -> Import:

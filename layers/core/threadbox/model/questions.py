@@ -12,6 +12,8 @@ ActionKind = Literal["command", "edit", "plan", "fetch", "other"]
 
 WHOLE_REQUEST = ""
 """Stands where a question's key would, for a post that needs input without asking a question."""
+REQUEST_PREFIX = "request#"
+"""Of the sort key of a request that is open."""
 
 
 class Option(Value):
@@ -124,7 +126,7 @@ class OpenRequest(Record):
     def at(thread_id: str, person_id: str, seq: int, *, asks: bool) -> Key["OpenRequest"]:
         # Flags sort before questions. A person's post outdates all earlier flags without touching them,
         # and one range, from the first later flag to the last question, holds exactly what still waits.
-        return Key(THREAD_PREFIX + thread_id, f"request#{person_id}#{'question' if asks else 'flag'}#{seq:08d}")
+        return Key(THREAD_PREFIX + thread_id, f"{REQUEST_PREFIX}{person_id}#{'question' if asks else 'flag'}#{seq:08d}")
 
     @property
     def key(self) -> Key["OpenRequest"]:

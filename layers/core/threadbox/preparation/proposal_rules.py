@@ -42,8 +42,7 @@ def may_continue(caller: Caller, head: Head) -> bool:
 
 
 def require_may_continue(caller: Caller, head: Head) -> None:
-    if head.owner.id != caller.id:
-        raise Refusal("forbidden", "That thread is somebody else's. Start a new one.", "thread_id")
+    permissions.require_may_continue(caller, head)
     if head.parent:
         raise invalid("thread_id", "that is a subthread or delegated work. Start a new thread.")
     if lifecycle_rules.is_done(head):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from threadbox.common.file_names import PROJECT_FILE
 from threadbox_cli.clients.driver import Ask, Failure
 from threadbox_cli.machine.notes import digest
 from threadbox_cli.machine.processes import Ran
@@ -147,7 +148,7 @@ async def _post(round: Round, words: str, log: str) -> None:
 async def _what_is_missing(files: ThreadFiles) -> list[str]:
     """Said once for each project."""
     folder = files.folder
-    if (folder / project_commands.FILE).exists() or (said := files.data.path / "hinted" / digest(str(folder))).exists():
+    if (folder / PROJECT_FILE).exists() or (said := files.data.path / "hinted" / digest(str(folder))).exists():
         return []
     ignored = (await checkpoints.status(files.repository)).ignored
     missing = [each for each in ignored if files.worktree and not (files.worktree / each).exists()]
@@ -160,6 +161,6 @@ async def _what_is_missing(files: ThreadFiles) -> list[str]:
         f"To give it {wording.named(settings)}, name each on a line of `{worktrees.INCLUDE}`." * bool(settings),
         f"It probably lacks {wording.named(packages)}." * bool(packages),
         f'To install packages and to run checks from here, put `setup = "{usual}"` and `check = "COMMAND"` in a file'
-        f" `{project_commands.FILE}` in {folder.name}.",
+        f" `{PROJECT_FILE}` in {folder.name}.",
     ]
     return [" ".join(filter(None, hints))]

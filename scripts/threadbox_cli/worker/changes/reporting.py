@@ -8,6 +8,7 @@ from typing import cast
 from urllib.parse import unquote
 
 from threadbox.common import limits
+from threadbox.common.file_names import DIFF_FILE
 from threadbox_cli.clients.driver import Failure
 from threadbox_cli.machine.log import say
 from threadbox_cli.machine.notes import Json, digest
@@ -93,7 +94,7 @@ async def _described(agent: AsyncClient, files: ThreadFiles, measured: Measured)
             item[f"{side}_file_id"] = await upload(
                 file_name(path), await diffs.file_in(git, tree, path, LARGEST_PICTURE)
             )
-    file_id = await upload("changes.diff", await diffs.patch(git, measured.base, measured.tree))
+    file_id = await upload(DIFF_FILE, await diffs.patch(git, measured.base, measured.tree))
     with files.changing() as history:
         history.uploaded = used
     return {

@@ -1,6 +1,7 @@
 """Running a project's check command on a thread's files."""
 
 from threadbox.common import limits
+from threadbox.common.file_names import PROJECT_FILE
 from threadbox.common.unicode import well_formed
 from threadbox_cli.clients.driver import Failure
 from threadbox_cli.worker.changes import project_commands
@@ -12,7 +13,7 @@ from threadbox_cli.worker.errands.errand import Errand
 async def run(errand: Errand) -> Outcome:
     files = errand.files
     if (command := project_commands.read(files.folder, "check")) is None:
-        raise Failure(f'Put `check = "COMMAND"` in a file `{project_commands.FILE}` in {files.folder.name}.')
+        raise Failure(f'Put `check = "COMMAND"` in a file `{PROJECT_FILE}` in {files.folder.name}.')
     if not await project_commands.is_allowed(files, "check", command, errand.asking):
         raise Failure("Their command was not allowed.")
     revision = (await measure(files)).revision

@@ -69,7 +69,7 @@ def _on_changes(call: Call, head: Head, tapped: WorkTap) -> Outbound:
         case "checks" | "merge" | "pull_request" | "undo" | "redo" as kind:
             errands.ask(call, head.thread_id, kind, tapped.seen)
             return Outbound(text=_BEGUN[kind] + NO_WORKER * has_no_worker(call.tx, head, ever_had_one=True))
-    check = reported.check if reported.check and reported.check.revision == reported.revision else None
+    check = reported.current_check
     checks = "The checks have not run." if check is None else "The checks failed." * (not check.passed)
     base = finished_work.line(reported.base or "its branch")
     words = f"Merge {finished_work.size_of(reported)} into {base}, as “{short(head.title)}”? {checks}"

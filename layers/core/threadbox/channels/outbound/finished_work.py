@@ -9,6 +9,7 @@ from threadbox.channels.outbound import app_links, chat_threads
 from threadbox.channels.outbound.message_parts import Limits, in_pieces
 from threadbox.channels.provider import Provider
 from threadbox.channels.reply_parser import Deed, WorkTap
+from threadbox.common.file_names import DIFF_FILE
 from threadbox.common.masking import masked
 from threadbox.model.activity import Post
 from threadbox.model.files import File
@@ -19,7 +20,6 @@ from threadbox.threads.changes.change_records import Errand, Reported, ThreadCha
 from threadbox.threads.questions.action_layout import visible
 from threadbox.threads.work import queue_rules
 
-DIFF_NAME = "changes.diff"
 MOST_FILES, LINE_LENGTH, OUTPUT_LENGTH = 12, 80, 500
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 """Its last letter would hide the start of a secret."""
@@ -71,7 +71,7 @@ def has_the_whole_diff(closing: list[Outbound]) -> bool:
 
 def without_its_own_diff(post: Post) -> Post:
     """It is of one round, and a second file of that name would be taken for what the buttons land."""
-    return post.model_copy(update={"attachments": [each for each in post.attachments if each.name != DIFF_NAME]})
+    return post.model_copy(update={"attachments": [each for each in post.attachments if each.name != DIFF_FILE]})
 
 
 def button(label: str, deed: Deed, head: Head, seen: str) -> Button:
@@ -93,7 +93,7 @@ def _described(reported: Reported, fence: str) -> list[str]:
     files = [f"{line(each.path)} +{each.added:,} −{each.removed:,}" for each in reported.files[:MOST_FILES]]
     files += [f"And {reported.file_count - len(files):,} more."] * (reported.file_count > len(files))
     blocks = [f"Ready to review: {size_of(reported)}", "\n".join(files)]
-    if (check := reported.check) is None or check.revision != reported.revision:
+    if (check := reported.current_check) is None:
         return [*blocks, "The checks have not run on these changes."]
     if check.passed:
         return [*blocks, f"✓ The checks passed: {line(check.command)}"]

@@ -56,6 +56,10 @@ class Reported(Value):
     machine: str = ""
 
     @property
+    def current_check(self) -> CheckResult | None:
+        return self.check if self.check and self.check.revision == self.revision else None
+
+    @property
     def file_ids(self) -> set[str]:
         pictures = (id for each in self.files for id in (each.before_file_id, each.after_file_id))
         return {*filter(None, [self.file_id, *pictures])}

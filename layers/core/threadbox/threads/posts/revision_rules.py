@@ -1,5 +1,6 @@
 """Editing a post."""
 
+from threadbox.access import permissions
 from threadbox.common import text
 from threadbox.common.errors import Refusal
 from threadbox.model.accounts import Caller
@@ -8,8 +9,7 @@ from threadbox.model.head import Head
 
 
 def require_may_edit(caller: Caller, post: Post, expected_revision_id: str) -> None:
-    if post.author.id != caller.id:
-        raise Refusal("forbidden", "Only its author can edit a post. Reply to it instead.", "post_id")
+    permissions.require_may_edit(caller, post)
     if expected_revision_id != post.revision_id:
         words = "The post has been edited since. Read it again."
         raise Refusal("revision_conflict", words, "expected_revision_id", advice="Edit from its current_revision_id.")

@@ -3,11 +3,11 @@
 import json
 
 from threadbox.common import ids, limits, sizes
+from threadbox.common.file_names import PROJECT_FILE
 from threadbox.model.comments import Comment
 from threadbox.model.questions import Answer, Question
 
 ALLOW, DENY = "Allow", "Deny"
-PROJECT_FILE = ".threadbox.toml"
 """The tool of a worker's request to run a project's own command."""
 PART_LENGTH = 70_000
 """At four bytes a character, a part still fits in an item."""

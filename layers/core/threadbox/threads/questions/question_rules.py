@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
+from threadbox.access import permissions
 from threadbox.common import limits, names, text, times
 from threadbox.common.errors import Refusal, invalid
 from threadbox.model.accounts import Caller
@@ -82,13 +83,6 @@ def require_may_ask(caller: Caller, asking_argument: str | None) -> None:
         )
 
 
-def require_asker(caller: Caller, post: Post) -> None:
-    if caller.id != post.author.id:
-        raise Refusal(
-            "forbidden", "Only the agent that asked can keep asking.", "post_id", advice="Use get_post to read it."
-        )
-
-
 def find_question(post: Post, key: str | None, field: str) -> Question:
     if key is None and len(post.questions) == 1:
         return post.questions[0]
@@ -118,8 +112,7 @@ def label_of(choice: str, labels: list[str]) -> str | None:
 def check_pick(caller: Caller, post: Post, pick: Pick, field: str) -> Answer:
     """Only the person asked can answer, and only with the question's own options or with words."""
     question = find_question(post, pick.key, f"{field}.key")
-    if caller.id != post.person_id:
-        raise Refusal("forbidden", "Only the person who was asked can answer. Write a plain reply instead.", field)
+    permissions.require_may_answer(caller, post, field)
 
     labels = [option.label for option in question.options]
     chosen = {label_of(choice, labels) for choice in pick.choices}
@@ -151,11 +144,8 @@ def check_pick(caller: Caller, post: Post, pick: Pick, field: str) -> Answer:
 
 def ending_by(caller: Caller, post: Post) -> Literal["withdrawn", "dismissed"]:
     """The asker withdraws; the person asked dismisses."""
-    if caller.id == post.author.id:
-        return "withdrawn"
-    if caller.id == post.person_id:
-        return "dismissed"
-    raise Refusal("forbidden", "Only the agent that asked, or the person asked, can close this. Reply instead.")
+    permissions.require_may_close_question(caller, post)
+    return "withdrawn" if caller.id == post.author.id else "dismissed"
 
 
 def keys_to_close(post: Post, key: str | None, now: datetime) -> list[str]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from threadbox.access import permissions
 from threadbox.api.call import Call
-from threadbox.common.errors import Refusal
 from threadbox.model.head import Head
 from threadbox.model.record import Key, Record
 from threadbox.threads.load import find_thread, open_thread
@@ -29,10 +28,8 @@ def follow(
     if pointer.rev:
         call.tx.prefetch(*keys_for(pointer.thread_id))
         current = open_thread(call, pointer.thread_id, "task_id")
-        if route.by == "task" and current.origin != route.pointer_id:
-            raise Refusal(
-                "forbidden", "That task's thread was started for another task.", "task_id", advice="Use a new task_id."
-            )
+        if route.by == "task":
+            permissions.require_is_of_task(current, route.pointer_id)
         if routing_rules.joins(route, current):
             call.tx.rely_on(pointer)
             return current

@@ -8,7 +8,7 @@ from datetime import datetime
 from threadbox.access import permissions
 from threadbox.api.call import Call
 from threadbox.common import ids
-from threadbox.common.errors import Refusal, not_found
+from threadbox.common.errors import not_found
 from threadbox.model.accounts import SYSTEM, Participant
 from threadbox.model.activity import Post
 from threadbox.model.head import Head
@@ -50,8 +50,7 @@ def open_round(call: Call, round_id: str) -> Head:
     permissions.require_write(call.caller, head.scope_id)
     # Closing a thread ends a pause, unless the close is undone.
     queue_rules.require_unfinished(head.work, 0 if head.close and head.work.paused else number)
-    if head.work.assignee is None or head.work.assignee.id != call.caller.id:
-        raise Refusal("forbidden", "That round is another agent's.", "round_id", advice="Use cancel_work to end it.")
+    permissions.require_runs_round(call.caller, head)
     if head.work.paused:
         set_work(call.tx, head, queue_rules.resumed(head.work, call.now))
     return head
@@ -115,9 +114,7 @@ def retry(call: Call, head: Head, *, interrupt: bool, at_reset: bool) -> None:
         again = queue_rules.retried(work, call.now)
     else:
         return
-    permissions.require_may_start_work(call.caller, "thread_id")
-    if not takes_input_from(call.tx, head, call.caller.person):
-        raise Refusal("forbidden", "You cannot give this thread's agent work. Assign another.", "thread_id")
+    permissions.require_may_retry(call.caller, directs_its_agent=takes_input_from(call.tx, head, call.caller.person))
     head.close, head.version = None, head.version + 1
     if work.cancelled:
         cancellations.take_back(call.tx, head)
