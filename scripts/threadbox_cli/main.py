@@ -1,5 +1,6 @@
 """The threadbox command and its subcommands."""
 
+import gc
 from importlib import import_module
 from typing import cast
 
@@ -48,3 +49,5 @@ def main() -> None:
     Commands other than serve talk to THREADBOX_URL with THREADBOX_TOKEN, else to the server named by login,
     else to the one on this machine. Inside a connected agent they act as that agent.
     """
+    # Or leaving would begin with a search for garbage through all that was imported.
+    gc.freeze()

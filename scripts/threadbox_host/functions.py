@@ -5,7 +5,6 @@ import os
 import secrets
 import sys
 import uuid
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -64,10 +63,13 @@ def prepare_process(template: Template, options: Options) -> None:
 
 class Functions:
     def __init__(self, template: Template) -> None:
-        self._handlers: dict[str, Callable[[Any, Context], Any]] = {}
-        for name, function in template.functions.items():
-            module, _, handler = function["Handler"].rpartition(".")
-            self._handlers[name] = getattr(importlib.import_module(module), handler)
+        self._handlers = {name: each["Handler"].rpartition(".") for name, each in template.functions.items()}
+
+    def load_all(self) -> None:
+        """So that an upgrade of the files cannot mix two releases in one process."""
+        for module, _, _ in self._handlers.values():
+            importlib.import_module(module)
 
     def invoke(self, name: str, event: dict[str, Any]) -> Any:
-        return self._handlers[name](event, Context(name))
+        module, _, handler = self._handlers[name]
+        return getattr(importlib.import_module(module), handler)(event, Context(name))

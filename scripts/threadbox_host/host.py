@@ -77,6 +77,8 @@ class Host:
         from threadbox.deliveries import overdue
 
         overdue.take_up_after_a_stop()
+        self._threads.append(loading := threading.Thread(target=self.functions.load_all, daemon=True))
+        loading.start()
         for reader in self.stream_readers:
             function = reader.source.function
             self._start(Loop(function, partial(reader.read, self.engine.has_records[function]), self._stopping))

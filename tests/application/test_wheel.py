@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -14,16 +15,17 @@ from threadbox_deploy.tools import UV
 pytestmark = pytest.mark.slow
 
 
-def test_a_wheel_in_an_empty_environment_runs_the_main_job(tmp_path):
-    checkout, environment = fresh_copy(tmp_path / "checkout"), tmp_path / "environment"
-    subprocess.run([UV, "build", "--quiet", "--wheel", "--out-dir", tmp_path, checkout], check=True)
-    subprocess.run([UV, "venv", "--quiet", "--python", sys.executable, environment], check=True)
-    pins = ["--constraint", checkout / "tests/requirements.txt"]
-    subprocess.run([UV, "pip", "install", "--quiet", "-p", environment, *pins, *tmp_path.glob("*.whl")], check=True)
+def test_installed_as_a_tool_from_a_git_address_it_runs_the_main_job(tmp_path):
+    checkout, environment = fresh_copy(tmp_path / "checkout"), tmp_path / "tools/threadbox"
+    for words in ("init -q", "add .", "-c user.name=A -c user.email=a@example.org commit -qm All --no-gpg-sign"):
+        subprocess.run(["git", *words.split()], cwd=checkout, check=True)
+    places = {"UV_TOOL_DIR": str(environment.parent), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
+    wanted = ["--constraints", checkout / "tests/requirements.txt", f"git+{checkout.as_uri()}"]
+    subprocess.run([UV, "tool", "install", "-q", "-p", sys.executable, *wanted], env=os.environ | places, check=True)
     checkout.rename(tmp_path / "out of reach")
     assert [*environment.glob("lib/*/site-packages/threadbox_host/application/functions/web/review/mermaid.js.gz")]
 
-    command = [environment / "bin/threadbox", "serve"]
+    command = [tmp_path / "bin/threadbox", "serve"]
     with Server(tmp_path / "data", "--demo", command=command, HOME=str(tmp_path)) as server:
         eventually(lambda: server.person.list_workers()["items"], 60)
         person, cookie = server.person, sign_in(server, server.link)

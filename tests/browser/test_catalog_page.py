@@ -81,7 +81,7 @@ def test_the_scope_is_kept_between_threads_and_memory_and_new_topics_start_in_it
     person.create_topic(body="At home", tags=["memory"])
     page = open_app(screen, at="/app/threads")
 
-    page.get_by_label("Scope").select_option(label="Team")
+    page.get_by_label("Group", exact=True).select_option(label="Team")
     page.get_by_role("link", name="Memory").click()
     expect(page.get_by_text("Nothing remembered yet")).to_be_visible()
     button(page, "New memory").click()

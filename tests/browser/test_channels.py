@@ -26,7 +26,7 @@ def test_an_admin_sets_a_channel_up_pairs_it_and_turns_escalation_on(open_app, s
 
     page.get_by_label("Send me requests that I have not seen").check()
     page.get_by_label("After minutes").fill("5")
-    button(page, "Save escalation").click()
+    button(page, "Save reminders").click()
 
     assert eventually(lambda: server.person.get_profile()["escalation"])["after_minutes"] == 5
     assert "the-app-secret" not in page.content()

@@ -96,7 +96,7 @@ def test_settings_says_where_escalations_and_pairing_codes_go(open_app, server, 
         page = open_app(screen, at="/app/settings")
         expect(page.get_by_text("WhatsApp is not connected, so requests go over iMessage.")).to_be_visible()
         page.get_by_label("After minutes").fill("0")
-        button(page, "Save escalation").click()
+        button(page, "Save reminders").click()
         expect(page.locator("#outcome")).to_contain_text("Saved")
 
         server.person.set_channel(channel="whatsapp", settings={"phone_number": "+1 555 0199"})

@@ -30,4 +30,5 @@ def test_the_demo_fills_every_section_once_and_its_agent_goes_from_a_request_to_
         page.locator(".changes-bar").click(), button(page.locator("#changes"), "Merge…").click()
         button(page, "Merge into main").click()
 
-        eventually(lambda: "- Sell hats" in (tmp_path / ".threadbox-work/demo-shop/wishes.md").read_text(), 60)
+        expect(page.locator(".post", has_text="Merged into")).to_be_attached(timeout=60_000)
+        assert "- Sell hats" in (tmp_path / ".threadbox-work/demo-shop/wishes.md").read_text()

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.actor import Actor
-from tests.support.checkout import fresh_copy
+from tests.support.checkout import fresh_copy, path_without_uv
 from tests.support.mcp_client import connected
 from tests.support.server import Server
 
@@ -13,7 +13,7 @@ def test_from_a_fresh_copy_an_agent_asks_a_click_answers_and_the_agent_gets_the_
     checkout = fresh_copy(tmp_path / "a checkout")
     question = {"prompt": "Deploy now?", "options": ["Ship it", "Wait"], "stopped": True}
 
-    with Server(tmp_path / "data", command=[checkout / "scripts/serve"], PIP_NO_COMPILE="0") as server:
+    with Server(tmp_path / "data", command=[checkout / "scripts/serve"], PATH=path_without_uv()) as server:
         page = open_app(link=server.link)
         page.get_by_role("button", name="Connect an agent").click()
         page.get_by_role("button", name="Create agent").click()

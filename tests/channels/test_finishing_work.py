@@ -156,7 +156,7 @@ def test_plan_starts_a_thread_in_slack(person, agent, slack):
 
 def test_the_review_has_every_note_whole_and_says_if_its_diff_may_be_missing(agent, bot, round):
     notes = [
-        f"*Neither shown nor landed, since there may be secrets in it:* `config/{each}/{'x' * 60}`" for each in "abcd"
+        f"*Neither shown nor merged, since there may be secrets in it:* `config/{each}/{'x' * 60}`" for each in "abcd"
     ]
     report(agent, round["thread"], notes=notes)
     bot.after_taking.append(HANG_UP)

@@ -3,9 +3,11 @@
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from threadbox_cli.clients import registry
+from threadbox_deploy.tools import UV
 
 TESTED = {name: registry.setup(name).tested_version for name in ("claude", "codex")}
 PACKAGES = [
@@ -39,5 +41,13 @@ def install():
         (PROGRAMS / name).symlink_to(min((FOLDER / "node_modules").glob(pattern), key=lambda path: len(str(path))))
 
 
+def cache_packages():
+    """So that a fresh clone can install itself where there is no network."""
+    with tempfile.TemporaryDirectory() as folder:
+        wanted = ["--constraint", "tests/requirements.txt", "--editable", "."]
+        subprocess.run([UV, "pip", "install", "--quiet", "-p", sys.executable, "--target", folder, *wanted], check=True)
+
+
 if __name__ == "__main__":
     install()
+    cache_packages()

@@ -1,14 +1,17 @@
-"""From an empty home, by one command, to a merged change."""
+"""From a fresh clone and an empty home, by one command, to a merged change."""
 
 import shutil
 import signal
+import subprocess
 
 from playwright.sync_api import expect
 
 from tests.clients.desk import bash
 from tests.support.actor import eventually
 from tests.support.browser import button
-from tests.support.server import THREADBOX, Server
+from tests.support.checkout import fresh_copy, path_without_uv
+from tests.support.server import Server
+from threadbox_deploy.tools import UV
 
 
 def test_serve_finds_the_clients_opens_the_app_and_a_first_task_is_merged(desk, model, open_app, tmp_path):
@@ -20,10 +23,14 @@ def test_serve_finds_the_clients_opens_the_app_and_a_first_task_is_merged(desk, 
     browser = desk.write("browser", f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
     browser.chmod(0o755)
     script = model.script("Paint the shop", bash("echo red > paint"), "It is red.")
-    variables = desk.env | {"BROWSER": str(browser), "PATH": f"{programs}:/usr/bin:/bin"}
-    command = ["env", "-i", *(f"{name}={value}" for name, value in variables.items()), THREADBOX, "serve"]
+    (programs / "uv").symlink_to(UV)
+    packages = {"UV_OFFLINE": "1", "UV_CACHE_DIR": subprocess.check_output([UV, "cache", "dir"], text=True).strip()}
+    variables = desk.env | packages | {"BROWSER": str(browser), "PATH": f"{programs}:{path_without_uv()}"}
+    serve = fresh_copy(tmp_path / "clone") / "scripts/serve"
+    command = ["env", "-i", *(f"{name}={value}" for name, value in variables.items()), serve]
 
     with Server(desk.home / ".threadbox", "--dir", desk.repository, command=command) as server:
+        assert "Installing Threadbox" in server.output
         assert ("Claude Code takes tasks" in server.output, "Codex takes" in server.output) == (True, False)
         page = open_app(
             link=eventually(lambda: [each.read_text() for each in tmp_path.glob("opened")][:1] or None)[0].strip()

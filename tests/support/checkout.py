@@ -1,7 +1,9 @@
 """The project as somebody else would get it."""
 
+import os
 import shutil
 import subprocess
+import sysconfig
 
 from tests.support.box import TEMPLATE
 
@@ -13,3 +15,8 @@ def fresh_copy(destination):
             (destination / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(TEMPLATE.root / name, destination / name)
     return destination
+
+
+def path_without_uv():
+    """As on a machine that has only Python."""
+    return f"{sysconfig.get_config_var('BINDIR')}:{os.defpath}"

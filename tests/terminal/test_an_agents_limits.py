@@ -172,6 +172,7 @@ def test_a_machine_logs_in_works_sends_and_logs_out(laptop, person):
     sent = json.loads(run("send", "A task", "--json").stdout)
 
     assert [person.posts(sent)[0]["author"]["name"], laptop.outcome(sent)["body"]] == ["Terminal", "Done"]
+    assert {each["name"] for each in person.list_agents()["items"]} == {"Cursor on Box", "echo on Box", "Terminal"}
     assert "A machine can only" in run("link").stderr
     assert "knows this machine as Box" in run("doctor").stdout
     assert "are revoked" in run("logout").stdout

@@ -49,7 +49,7 @@ def test_a_merge_is_one_signed_commit_on_a_base_that_has_moved_and_a_reply_goes_
 
     assert shop.round(thread, "tail -1 a.txt; echo more > c.txt")["body"].startswith("Got last")
     assert (shop.paths(thread), shop.changes(thread)["state"]) == (["c.txt"], "open")
-    assert "landed your changes" in shop.last_heard()
+    assert "merged your changes" in shop.last_heard()
 
 
 @slow

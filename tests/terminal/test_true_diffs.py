@@ -115,7 +115,7 @@ def test_a_file_that_git_refuses_is_named_and_hides_no_other(after):
     found = after("printf 'echo\\r\\n' > run.bat", "git config core.autocrlf input; git config core.safecrlf true")
 
     assert (changed_lines(found.patch.decode()), found.left_out) == (["+two"], {"run.bat": "refused"})
-    assert found.whole.notes == ["*Neither shown nor landed, since git refused to read it:* `run.bat`"]
+    assert found.whole.notes == ["*Neither shown nor merged, since git refused to read it:* `run.bat`"]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def test_undo_leaves_the_persons_and_other_threads_work_and_can_be_redone(laptop
     seen = shop.changes(thread)["revision"]
 
     assert "have changed since you looked" in shop.refusal("undo_round", thread)
-    assert "Also changed outside this thread, and landed whole:* `a.txt`" in shop.changes(thread)["notes"][0]
+    assert "Also changed outside this thread, and merged whole:* `a.txt`" in shop.changes(thread)["notes"][0]
     with refused("version_conflict"):
         shop.ask("undo_round", thread, revision=seen)
     assert "cannot forget it, and will be told" in shop.do("undo_round", thread)["reason"]

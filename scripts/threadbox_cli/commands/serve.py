@@ -4,14 +4,11 @@ import os
 import re
 import signal
 import sys
-import webbrowser
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-import anyio
 import click
 
 from threadbox_cli.commands.identity import is_inside_an_agent, require_a_person
@@ -28,7 +25,6 @@ if TYPE_CHECKING:
     from threadbox_host.host import Host
 
 DEFAULT_PORT = 8737
-WORKERS_START_SECONDS = 10
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -132,11 +128,12 @@ def serve(
         click.echo(f"To sign in, run this in a terminal of your own: {command_line('link', data=data)}")
     elif not no_link:
         _welcome(host.public_url, link := person.call(api.create_sign_in_link())["link"], data)
-        # Each further sign-in would raise a notice.
-        is_signed_in = any(each["kind"] == "browser" for each in person.each(api.list_tokens()))
-        page = None if not (folders or demo) else f"{host.public_url}/app" if is_signed_in else link
+        if (folders or demo) and own_workers.can_open_a_browser():
+            # Each further sign-in would raise a notice.
+            is_signed_in = any(each["kind"] == "browser" for each in person.each(api.list_tokens()))
+            page = f"{host.public_url}/app" if is_signed_in else link
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    server.serve(host, listener, partial(_run_beside, workers, Client.at(local_url, token), folder.path, page))
+    server.serve(host, listener, partial(own_workers.run, workers, Client.at(local_url, token), folder.path, page))
     # Every write is on disk already, and a normal exit would wait for the threads of open waits.
     sys.stdout.flush()
     os._exit(0)
@@ -157,25 +154,6 @@ def _say_who_works(workers: list[own_workers.OwnWorker], *, is_wanted: bool) -> 
         click.echo("No agent client was found on PATH. Install one, log in to it, and start Threadbox again:")
         click.echo("\n".join(f"  {each}" for each in own_workers.how_to_install()))
     click.echo()
-
-
-async def _run_beside(workers: list[own_workers.OwnWorker], person: Client, data: Path, page: str | None) -> None:
-    async with anyio.create_task_group() as tasks:
-        for each in workers:
-            try:
-                environment = await anyio.to_thread.run_sync(own_workers.signed_on, person, each, data)
-            except (click.ClickException, OSError) as error:
-                click.echo(f"The worker for {each.name} could not start. {error}", err=True)
-            else:
-                tasks.start_soon(own_workers.keep_running, each, environment, data)
-        # Without a desktop, Python would open a text browser in this terminal.
-        has_a_desktop = sys.platform == "darwin" or os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}
-        if page and ("BROWSER" in os.environ or (has_a_desktop and "SSH_CONNECTION" not in os.environ)):
-            # Or its first page would say that no agent takes tasks.
-            with anyio.move_on_after(WORKERS_START_SECONDS), suppress(click.ClickException):
-                while workers and not (await anyio.to_thread.run_sync(person.call, api.list_workers()))["items"]:
-                    await anyio.sleep(0.2)
-            await anyio.to_thread.run_sync(webbrowser.open, page, abandon_on_cancel=True)
 
 
 def _first_person_token(host: "Host", folder: DataFolder) -> str:

@@ -66,14 +66,16 @@ def make_default_if_none(person: Client, agent: Client) -> None:
 
 def _new_workers_agent(person: Client, agents: list[api.AgentView], program: str, folder: DataFolder) -> str:
     """Making one can find an agent that has been renamed. That is this worker's only if its token is here."""
-    agent_id = _make_agent(person, name := unused_name(agents, program, "worker"), folder)
+    agent_id = _make_agent(person, name := unused_name(person, agents, program, "worker"), folder)
     if agent_id in [each["id"] for each in agents] and not folder.agent_token(agent_id).exists():
         return person.call(api.create_agent(name=name).with_id(), BRIEFLY)["agent"]["id"]
     return agent_id
 
 
-def unused_name(agents: list[api.AgentView], name: str, role: str) -> str:
-    """So that the person, and --to, can tell a new agent from the others."""
+def unused_name(person: Client, agents: list[api.AgentView], name: str, role: str) -> str:
+    """So that the person, and --to, can tell a new agent from the others. A machine sees only its own."""
+    if machine := person.call(api.get_profile())["machine"]:
+        name = text.cut(f"{name} on {machine}", limits.NAME)
     longer = f"{text.cut(name, limits.NAME - 20)} {role}"
     choices = itertools.chain([name, longer], (f"{longer} {number}" for number in itertools.count(2)))
     return next(each for each in choices if not _called(agents, each))

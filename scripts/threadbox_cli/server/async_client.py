@@ -7,7 +7,7 @@ import anyio
 import httpx2
 from anyio import to_thread
 
-from threadbox_cli.server.client import Client, Retries, Unreachable
+from threadbox_cli.server.client import Client, Retries, Unreachable, way_to
 from threadbox_cli.server.request import Page, Request
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ class AsyncClient:
     def __init__(self, blocking: Client, timeout: float = 20) -> None:
         self.blocking = blocking
         self._http = httpx2.AsyncClient(
-            base_url=blocking.url, headers=blocking.http.headers, timeout=timeout, trust_env=not blocking.is_local
+            base_url=blocking.url, headers=blocking.http.headers, timeout=timeout, **way_to(blocking.url)
         )
 
     @classmethod

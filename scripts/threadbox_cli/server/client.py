@@ -2,6 +2,7 @@
 
 import math
 import os
+import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -74,10 +75,8 @@ class Client:
     @classmethod
     def at(cls, url: str, token: str, timeout: float = 40) -> Self:
         try:
-            # A proxy set for the internet cannot reach this machine's loopback.
-            remote = urlsplit(url).hostname not in _LOOPBACK
             headers = {"authorization": f"Bearer {token.strip()}".strip(), "content-type": _JSON, "accept": _JSON}
-            return cls(httpx2.Client(base_url=url.strip(), headers=headers, timeout=timeout, trust_env=remote))
+            return cls(httpx2.Client(base_url=url.strip(), headers=headers, timeout=timeout, **way_to(url)))
         except (ValueError, httpx2.InvalidURL):
             raise click.ClickException("THREADBOX_URL must be an address and THREADBOX_TOKEN a token.") from None
 
@@ -184,6 +183,14 @@ class Client:
         if status >= 500:
             raise Unreachable(f"Threadbox at {self.url} answered {status}.")
         raise Unreachable(f"What answers at {self.url} is not Threadbox ({status}).")
+
+
+def way_to(url: str) -> dict[str, Any]:
+    """A proxy set for the internet cannot reach loopback, and loading certificates takes longer than a call there."""
+    parts = urlsplit(url.strip())
+    if parts.hostname not in _LOOPBACK:
+        return {}
+    return {"trust_env": False, "verify": parts.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
 def _address(url: str) -> str:

@@ -70,7 +70,7 @@ def _found(setup: Setup) -> Json:
 
 
 def new_agent(person: Client, setup: Setup, name: str | None) -> tuple[api.AgentView, str]:
-    name = name or unused_name(list(person.each(api.list_agents())), setup.name, "terminal")
+    name = name or unused_name(person, list(person.each(api.list_agents())), setup.name, "terminal")
     made = person.call(api.create_agent(name=name))
     assert made["token"]
     return made["agent"], made["token"]

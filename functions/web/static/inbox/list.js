@@ -40,9 +40,10 @@ const refresh = () => refreshList().catch(() => announce("refresh-failed"));
 
 // A finger may be on its way to a question that has just ended, so its row keeps its place, with its buttons off.
 function markEnded() {
+  const nameOf = ({ dataset }) => `${dataset.post} ${dataset.key}`;
+  const stillOpen = new Map(all("[data-post]", held).reverse().map((place) => [nameOf(place), place]));
   for (const place of all("#rows [data-post]")) {
-    const [{ post, key }, row] = [place.dataset, place.closest(".row")];
-    const fresh = all("[data-post]", held).find(({ dataset }) => dataset.post === post && dataset.key === key);
+    const [fresh, row] = [stillOpen.get(nameOf(place)), place.closest(".row")];
     const isNews = !fresh && !place.matches("[data-ended], [data-answered]");
     place.toggleAttribute("data-ended", !fresh);
     place.toggleAttribute("data-has-draft", Boolean(fresh?.matches("[data-has-draft]")));

@@ -46,7 +46,7 @@ async def measure(files: ThreadFiles) -> Measured:
     changes = [each for each in changes if each.path not in left_out]
     left_out |= {each.path: "secret" for each in await secret_files.among(git, changes, history.secret_blobs)}
     shown = [each for each in changes if each.path not in left_out]
-    notes += wording.left_out(left_out, "Neither shown nor landed")
+    notes += wording.left_out(left_out, "Neither shown nor merged")
     tree, content = await trees.applied(git, base, shown), digest(branch, shown)[:16]
     return Measured(git, now, branch, base, tree, shown, notes, content, f"{history.serial}-{content}")
 
@@ -70,4 +70,4 @@ async def _changed_by_others_too(git: Git, history: History, base: str, now: Che
     except GitFailed:
         return ["*Its rounds are too old to tell whether these files were also changed outside this thread.*"]
     both = others & {each.path for each in own}
-    return [f"*Also changed outside this thread, and landed whole:* {wording.named(both)}"] if both else []
+    return [f"*Also changed outside this thread, and merged whole:* {wording.named(both)}"] if both else []

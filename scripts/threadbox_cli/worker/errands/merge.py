@@ -25,7 +25,7 @@ async def run(errand: Errand) -> Outcome:
     said = f"{branch} has these changes already." if plan.was_there else f"Merged into {branch} as {commit}."
     with files.changing() as history:
         goes_on = " Your worktree now starts from there." * bool(files.worktree)
-        settling.settled(history, "landed", plan.commit, f"Your person landed your changes on {branch}.{goes_on}")
+        settling.settled(history, "landed", plan.commit, f"Your person merged your changes into {branch}.{goes_on}")
         return errand.done(history, said, stays)
 
 
@@ -45,7 +45,7 @@ async def _planned(errand: Errand) -> Plan:
 async def _on_the_tip(errand: Errand, measured: Measured) -> tuple[str, str]:
     repository = errand.files.repository
     if not (tip := await repository.tip_of(measured.base_branch)):
-        raise Failure("There is no branch to land on. It was deleted, has no commit, or none was checked out.")
+        raise Failure("There is no branch to merge into. It was deleted, has no commit, or none was checked out.")
     if errand.files.worktree is None:
         await landing.require_nothing_under_way(repository)
         await landing.require_none_staged_otherwise(repository, measured.entries)

@@ -22,13 +22,14 @@ def require_possible(asked: Errand, reported: Reported, pending: list[Errand]) -
         words = "The changes are no longer the ones that you saw. Look at them again."
         raise Refusal("version_conflict", words, "revision", advice="See get_changes.")
     if reported.state != "open":
-        raise Refusal("version_conflict", f"These changes have already been {reported.state}.", "revision")
+        ended = "merged" if reported.state == "landed" else "discarded"
+        raise Refusal("version_conflict", f"These changes have already been {ended}.", "revision")
     if asked.kind not in _CHANGE_NOTHING and any(each.kind not in _CHANGE_NOTHING for each in pending):
         raise Refusal("version_conflict", "Something else is being done with these changes. Wait, or cancel that.")
     if len(pending) >= limits.ERRANDS:
         raise invalid("thread_id", f"at most {limits.ERRANDS} things can wait for its worker. Cancel one, or wait.")
     if asked.kind in ("merge", "pull_request") and not reported.file_count:
-        raise invalid("thread_id", "there are no changes to land.")
+        raise invalid("thread_id", "there are no changes to merge.")
     if (asked.kind == "undo" and not reported.can_undo) or (asked.kind == "redo" and not reported.can_redo):
         raise invalid("thread_id", f"there is no round to {asked.kind}.")
 
