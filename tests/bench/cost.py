@@ -30,8 +30,9 @@ SQS_POLLS_A_MINUTE = 15
 """Lambda keeps five long polls of 20 seconds open."""
 TAB_NET_SECONDS, CLAUDE_WAIT_SECONDS, SOCKET_SECONDS = 60, 110, 7_200
 """Between an idle tab's looks; how long `threadbox mcp` waits for Claude Code; how long a socket lasts."""
-WAITING_AGENTS, TAB_HOURS = 3, 8
-AGENT, TAB = "An agent waiting in `threadbox mcp`", "A visible tab"
+WAITING_AGENTS, TAB_HOURS, WORKER_HOURS, ROUNDS = 3, 8, 8, 20
+AGENT, TAB, WORKER = "An agent waiting in `threadbox mcp`", "A visible tab", "An idle `threadbox work`"
+BUSY_ROUND = "A busy round"
 BACKGROUND = {"Projector", "Dispatcher", "Sender", "Due", "CatchUp", "Reconcile", "Snapshot", "Sockets"}
 
 
@@ -154,7 +155,7 @@ def _rounds(box, agent):
         person.request("GET", f"/app/fragments/threads/{thread['thread_id']}/work").raise_for_status()
 
     busy_round(person, agent, thread, draw, follow)
-    for name, watch in {"A busy round": lambda: None, "The same, watched from start to end": follow}.items():
+    for name, watch in {BUSY_ROUND: lambda: None, "The same, watched from start to end": follow}.items():
         with metered(box) as used:
             busy_round(person, agent, thread, draw, watch)
         costs[name] = used, bill(used, DAYS).total() + used.bytes_stored * 365 / 1e9 * GB_MONTH
@@ -194,7 +195,7 @@ def _waits(box, agent):
     return {
         AGENT: _on_a_socket(box, agent, partial(wait, timeout_seconds=0), CLAUDE_WAIT_SECONDS),
         TAB: _on_a_socket(box, person, partial(person.list_changes, cursor=cursor), TAB_NET_SECONDS),
-        "An idle `threadbox work`": _on_a_socket(
+        WORKER: _on_a_socket(
             box, agent, lambda: (agent.list_work(), agent.announce_worker(worker="a")), WORK_NET_SECONDS
         ),
         "An agent waiting at `/mcp`, with no socket": lines.total(),
@@ -208,7 +209,9 @@ def print_tables(path):
     rounds = _rounds(box, agents[1])
     box.close()
     lines["Three agents that always wait"] = WAITING_AGENTS * 24 * hourly[AGENT]
-    lines["A tab that is open 8 hours a day"] = TAB_HOURS * hourly[TAB]
+    lines[f"A tab that is open {TAB_HOURS} hours a day"] = TAB_HOURS * hourly[TAB]
+    lines[f"A worker that is online {WORKER_HOURS} hours a day"] = WORKER_HOURS * hourly[WORKER]
+    lines[f"{ROUNDS} busy rounds a day"] = ROUNDS * rounds[BUSY_ROUND][1]
 
     units = f"{day.write_units:,} write units, {day.read_units:,.0f} read units"
     calls = f"{requests(day):,} requests, {day.invocations.total():,} invocations"

@@ -1,18 +1,17 @@
-"""What a person waits for outside of the app's pages: installing, a command, and a question behind a burst."""
+"""What a person waits for each day: installing, a command, a question behind a burst, a follow-up and the inbox."""
 
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import median
 
-from tests.bench import ntfy
+from tests.bench import follow_up, ntfy, on_a_phone
 from tests.bench.tables import heading, row
 from tests.bench.timing import timed
 from tests.support.actor import eventually
-from tests.support.checkout import fresh_copy
-from tests.support.server import Server
+from tests.support.checkout import fresh_copy, path_without_uv
+from tests.support.server import Server, environment
 
 BURST, SENDERS = 2_000, 4
 
@@ -35,9 +34,14 @@ def behind_a_burst(person):
     return until("stopped", 1), until("new", BURST)
 
 
-def send_command(server):
-    bare = partial(subprocess.run, [sys.executable, "-c", "import http.client, ssl, json"], check=True)
-    pairs = [(timed(lambda: server.run("send", "Hello").check_returncode()), timed(bare)) for _ in range(15)]
+def send_command(server, programs):
+    def run(program, *arguments):
+        options = {"env": environment(THREADBOX_DATA=str(server.data)), "stdout": subprocess.DEVNULL}
+        return timed(partial(subprocess.run, [programs / program, *arguments], check=True, **options))
+
+    pairs = [
+        (run("threadbox", "send", "Hello"), run("python", "-c", "import http.client, ssl, json")) for _ in range(15)
+    ]
     return (median(each) for each in zip(*pairs, strict=True))
 
 
@@ -52,23 +56,22 @@ def starting_threads(agent, scratch):
     return median(ours), median(theirs)
 
 
-def first_start(scratch):
-    caches = {"PIP_NO_CACHE_DIR": "1", "UV_CACHE_DIR": str(scratch / "cache")}
-    server = Server(scratch / "first", command=[fresh_copy(scratch / "clone") / "scripts/serve"], **caches)
-    try:
-        return timed(server.start) / 1000
-    finally:
-        server.__exit__()
-
-
 def print_table(scratch):
+    """All but the follow-up is measured on what the first start installs."""
     scratch.mkdir()
+    clone = fresh_copy(scratch / "clone")
+    empty = {"PIP_NO_CACHE_DIR": "1", "UV_CACHE_DIR": str(scratch / "cache"), "PATH": path_without_uv()}
     heading("Measure", "Result", "Beside")
-    row("From a clone to the sign-in link, with empty caches", f"{first_start(scratch):.0f} s", "")
-    with Server(scratch / "data") as server:
-        ours, bare = send_command(server)
+    began = time.perf_counter()
+    with Server(scratch / "data", command=[clone / "scripts/serve"], **empty) as server:
+        row("From a clone to the sign-in link, with empty caches", f"{time.perf_counter() - began:.0f} s", "")
+        ours, bare = send_command(server, clone / ".venv/bin")
         row("`threadbox send`, the whole process", f"{ours:.0f} ms", f"{bare:.0f} ms for a bare Python")
         question, rest = behind_a_burst(server.person)
         row(f"A question's row after {BURST:,} sends", f"{question:.1f} s", f"{rest:.1f} s for the last of those")
         ours, theirs = starting_threads(server.person.new_agent("Codex"), scratch)
         row("Sends that each start a thread, back to back", f"{ours:.1f} ms", f"{theirs:.1f} ms for ntfy's publish")
+        cold, warm = on_a_phone.measure(server.person)
+        row("The inbox on a slow phone, the first time", f"{cold:.2f} s", f"{warm:.2f} s the next time")
+    ours, alone = follow_up.measure()
+    row("A follow-up reaches Claude Code's model", f"{ours:.0f} ms", f"{alone:.0f} ms for Claude Code alone")

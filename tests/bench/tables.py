@@ -9,7 +9,3 @@ def heading(*cells):
     print()
     row(*cells)
     print("|" + "---|" * len(cells))
-
-
-def verdict(holds):
-    return "met" if holds else "**missed**"
