@@ -1,6 +1,6 @@
 """As close to AWS as one machine gets: scripts/deploy against a ministack server that has a new account's quota.
 
-It installs, removes, installs the first release, upgrades that with its data, and removes it with its data.
+It installs, removes, installs the last release, upgrades that with its data, and removes it with its data.
 """
 
 import io
@@ -16,6 +16,7 @@ from pathlib import Path
 from tests.fakes.push_service import PushService
 from tests.support.actor import eventually
 from tests.support.box import TEMPLATE
+from tests.support.changes import report
 from tests.support.deployed import SETTING, Deployed
 from tests.support.server import environment
 from threadbox_deploy.build import LAMBDA_PYTHON, build
@@ -25,7 +26,7 @@ from threadbox_deploy.tools import UV
 from threadbox_host.data_folder import DataFolder
 from threadbox_host.template import Template
 
-FIRST_RELEASE = "a32505a"
+LAST_RELEASE = "a1dbb23"
 MINISTACK = [UV, "tool", "run", "-q", "--python", LAMBDA_PYTHON, "--with", "aws-sam-translator", "ministack==1.5.33"]
 
 
@@ -80,10 +81,10 @@ class Rehearsal:
         self.deploy("--remove", "--delete-data")
         assert self.data() == set()
 
-    def install_the_first_release(self):
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=TEMPLATE.root)
+    def install_the_last_release(self):
+        archive = subprocess.check_output(["git", "archive", LAST_RELEASE], cwd=TEMPLATE.root)
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(root := self.home / "first", filter="data")
+            files.extractall(root := self.home / "released", filter="data")
         template = build(root, root / "build", platform=None)
         outputs = self.stack.deploy(template, root / "samconfig.toml", self.emulator.adapt(template, self.stack))
         self.emulator.add_routes(Template(root), self.stack)
@@ -96,7 +97,7 @@ class Rehearsal:
         phone, file_id = pushes.register(person), agent.create_upload(name="notes.txt", text="Notes")["file_id"]
         asked = agent.ask("Before?", stopped=True, attachment_ids=[file_id], request_id="1")
         eventually(lambda: phone.bodies == ["Before?"], seconds=90)
-        before = self.stack.resources()
+        task, before = person.assign(agent), self.stack.resources()
 
         assert "Nothing was deployed" in self.deploy("--no-execute-changeset", fails=True)
         self.deploy()
@@ -110,9 +111,13 @@ class Rehearsal:
         assert agent.check(asked)["reply"]["answers"][0]["choices"] == ["Yes"]
         agent.ask("After?")
         eventually(lambda: phone.bodies == ["Before?", "After?"], seconds=90)
+        round = agent.claim(thread_id=task["thread_id"])
+        report(agent, task), agent.finish(round, body="Done")
+        errand_id = person.land_changes(thread_id=task["thread_id"], revision="1-abc")["errand"]["errand_id"]
+        assert agent.finish_errand(errand_id=errand_id)["errand"]["status"] == "done"
         for schedule in TEMPLATE.schedules:
             self.stack.invoke(after[schedule.function], {})
-        print("The first release's token, question, file, receipt and device all work after the upgrade.")
+        print("The last release's token, question, task, file, receipt and device all work after the upgrade.")
         self.deploy("--remove", "--delete-data")
         assert self.data() == set()
         assert self.stack.client("ssm").describe_parameters()["Parameters"] == []
@@ -122,5 +127,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name, ministack() as emulator, PushService() as pushes:
         rehearsal = Rehearsal(emulator, Path(name))
         rehearsal.install_and_remove()
-        rehearsal.install_the_first_release()
+        rehearsal.install_the_last_release()
         rehearsal.upgrade(pushes)
