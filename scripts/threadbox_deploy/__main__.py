@@ -85,11 +85,9 @@ def _deploy(stack: Stack, folder: DataFolder, name: str, emulator: Emulator | No
     if advice := quotas.advice(concurrency, stack.client("lambda").meta.region_name):
         click.echo(f"\n{advice}")
     click.echo(f"\nThreadbox is running at {outputs['Url']}\n")
-    click.echo(f"Sign in (the link works once):\n  {link}\n")
-    click.echo(
-        f"Then connect this machine, or any other, and its agents:\n  .venv/bin/threadbox login {outputs['Url']}"
-    )
-    click.echo("  .venv/bin/threadbox connect claude --install")
+    click.echo("Once you have signed in, connect this machine, or any other, and its agents:")
+    click.echo(f"  .venv/bin/threadbox login {outputs['Url']}\n  .venv/bin/threadbox connect claude --install\n")
+    click.echo(f"Sign in (the link works once):\n  {link}")
 
 
 def _remove(stack: Stack, folder: DataFolder, *, with_data: bool) -> None:
