@@ -81,6 +81,16 @@ def test_a_question_that_had_no_row_yet_ends_too(box, person, agent):
     assert person.question(asked)["state"] == "withdrawn"
 
 
+def test_so_does_one_whose_row_comes_long_after(box, person, agent):
+    with box.holding_stream():
+        asked = agent.ask(stopped=True)
+        person.revoke_agent(agent_id=agent.id)
+        with later(minutes=6):
+            box.run_schedule(), box.host.catch_up(), box.run_schedule()
+
+    assert person.question(asked)["state"] == "withdrawn"
+
+
 def test_a_question_in_a_closed_thread_ends_when_the_thread_comes_back(box, person, agent):
     asked = agent.ask(stopped=True)
     person.close(asked)

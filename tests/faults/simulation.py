@@ -41,6 +41,8 @@ def simulate(box, seed, operations, monkeypatch, moves=MOVES):
     monkeypatch.setattr("threadbox.sockets.nudges.AT_ONCE", 1)
     # Injected faults are logged as errors, at length.
     monkeypatch.setattr(logger, "exception", lambda *_, **__: None)
+    # The first person's id orders their timers among the others, so the seed must decide it too.
+    box.start_anew()
     with clock.stopped_at(DAWN), PushService() as pushes, paired("whatsapp", box.person) as chat:
         pushes.now = lambda: simulation.now.timestamp()
         simulation = Simulation(box, draw, pushes.register(box.person), chat, monkeypatch)

@@ -187,7 +187,6 @@ def test_a_planted_fault_is_caught(box, monkeypatch, plant):
         for seed in range(first_seed, 40):
             with pytest.MonkeyPatch.context() as for_this_seed:
                 simulate(box, seed, 60, for_this_seed, dict.fromkeys(moves.split(), 1))
-            box.start_anew()
 
     with pytest.raises(Broken, match=f"^{promise}"):
         search()

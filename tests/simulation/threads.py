@@ -180,9 +180,10 @@ class Thread:
 
     def assign(self, agent):
         if agent != self.assignee:
+            failed_at = None if self.queue else self.stopped_since
             self.put_round_back()
             self.start(None)
-            self.assignee, self.lapses = agent, 0
+            self.assignee, self.lapses, self.stopped_since = agent, 0, failed_at
 
     def reopen(self):
         self.closed_by = self.undoable = None

@@ -48,3 +48,14 @@ def test_an_edit_of_claimed_input_is_marked_until_a_round_has_the_new_words(pers
     assert [each["body"] for each in agent.claim()["inputs"]] == ["Use blue", "Still queued"]
     assert (person.question(asked)["state"], person.get_progress(**place)["input_edited"]) == ("withdrawn", False)
     assert marks(person, task, "edited_after_claim") == [False] * 3
+
+
+def test_failed_work_stays_stopped_under_a_new_assignee_until_it_is_retried(person, agent, other_agent):
+    task = person.assign(agent, "Paint the shop")
+    agent.finish(agent.claim(), body="It is not my project.", failed=True)
+
+    person.update_thread(thread_id=task["thread_id"], assignee=other_agent.id)
+
+    assert person.section(task) == "stopped"
+    person.retry_work(thread_id=task["thread_id"])
+    assert [post["body"] for post in other_agent.claim()["inputs"]] == ["Paint the shop"]

@@ -7,6 +7,8 @@ from threadbox.store.transaction import Transaction
 
 PASSES = (timedelta(), timedelta(minutes=5))
 """The second is for requests that had no row yet at the first."""
+LATE_ROW = timedelta(minutes=3)
+"""A row that comes later than this may miss both, so it starts passes of its own."""
 
 
 def note_departure(tx: Transaction, person_id: str) -> None:

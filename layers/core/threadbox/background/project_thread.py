@@ -1,9 +1,10 @@
 """Bringing everything that derives from a thread up to date."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
-from threadbox.accounts.departures import note_departure
+from threadbox.accounts.departures import LATE_ROW, note_departure
 from threadbox.background.create_deliveries import create_deliveries
 from threadbox.common import ids, limits
 from threadbox.inbox import section_rules
@@ -62,13 +63,19 @@ def _refresh_entries(known: Head, person_ids: list[str], with_catalog: bool, tx:
     makers |= {catalog_of(known.scope_id): _catalog_entry} if with_catalog else {}
     tx.prefetch(*(key for of in makers for key in entry_keys(of, known)))
     tx.prefetch(known.key, *(key for id in person_ids for key in row_input_keys(known, id)))
-    without_row = [id for id in person_ids if (entry := tx.get(_entry_at(id, known))) and entry.row is None]
+    before = {id: tx.get(_entry_at(id, known)) for id in person_ids}
     refreshed = {of: refresh(tx, of, known, make) for of, make in makers.items()}
-    for person_id in without_row:
-        # A departure is followed through rows, so it has missed whatever was asked in a closed thread.
-        if (row := tx.expect(_entry_at(person_id, known)).row) and row.waiting_since:
+    for person_id, old in before.items():
+        if _may_have_missed_a_departure(old, tx.expect(_entry_at(person_id, known)), tx.now):
             note_departure(tx, person_id)
     return refreshed
+
+
+def _may_have_missed_a_departure(old: InboxEntry | None, new: InboxEntry, now: datetime) -> bool:
+    """A departure is followed through rows that wait. This one was closed, or has been long in coming."""
+    if new.row is None or new.row.waiting_since is None or (old and old.row and old.row.waiting_since):
+        return False
+    return (old is not None and old.row is None) or now - new.row.waiting_since > LATE_ROW
 
 
 def _entry_at(person_id: str, head: Head) -> Key[InboxEntry]:

@@ -149,11 +149,13 @@ def after_assignees_post(work: Work, session: str | None) -> Work:
 
 
 def assigned(work: Work, assignee: Assignee) -> Work:
-    """A new assignee takes over what the old one had not finished."""
+    """A new assignee takes over what the old one had not finished. A failure still waits for its person."""
     same = work.assignee is not None and work.assignee.id == assignee.id
     if same:
         return _with(work, assignee=assignee)
-    afresh = _with(put_back(work), lapses=0, paused=None, cut_off_at=None, stopped_since=None, resets_at=None)
+    since = work.stopped_since if stoppage(work) == "failed" else None
+    since = work.failed.since if work.continues and work.failed else since
+    afresh = _with(put_back(work), lapses=0, paused=None, cut_off_at=None, stopped_since=since, resets_at=None)
     return _with(without_options(afresh), assignee=assignee)
 
 
