@@ -27,6 +27,8 @@ def test_the_demo_fills_every_section_once_and_its_agent_goes_from_a_request_to_
         for shown in ("- Sell hats", "cat wishes.md"):
             button(page.locator(".approval.open", has_text=shown), "Allow").click(timeout=60_000)
         expect(page.locator(".post", has_text="Your wish is on the list")).to_contain_text("scripted", timeout=60_000)
+        expect(page.locator(".changes-bar")).to_contain_text("Ready to review")
+        expect(page.locator("details.quiet > summary")).to_contain_text("Has changes to review")
         page.locator(".changes-bar").click(), button(page.locator("#changes"), "Merge…").click()
         button(page, "Merge into main").click()
 

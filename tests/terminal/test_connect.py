@@ -135,6 +135,17 @@ def failures(laptop, **variables):
     return dict(line.split(": ", 1) for line in found)
 
 
+def test_doctor_needs_no_terminal_beside_a_worker_and_names_one_that_work_waits_for(laptop, person):
+    worker = laptop.work("--", "cat")
+    assert failures(laptop) == {}
+    worker.terminate(), worker.wait(20)
+    assert failures(laptop) == {}
+
+    laptop.give("Hello")
+
+    assert "work waits for it" in failures(laptop)["Worker for cat"]
+
+
 def test_doctor_names_each_failure_with_its_remedy(laptop, person):
     assert "connect claude --install" in failures(laptop)["Clients"]
     laptop.connect("claude")

@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache, partial
 from typing import Annotated
+from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
 import segno
@@ -50,6 +51,7 @@ def page(visit: Visit) -> Response:
         tokens=sorted(visit.every(list_tokens), key=lambda token: token.created_at),
         callbacks_of=Counter(each.token_id for each in subscriptions if not each.disabled),
         devices=visit.every(list_devices),
+        is_only_here=urlsplit(visit.call.base_url).hostname in ("localhost", "127.0.0.1", "::1"),
         push_warning=push_contact.warning(visit.call.base_url),
         channels=channels,
         escalates_over=escalation_rules.channel_for(me, [each.channel for each in channels if each.configured]),

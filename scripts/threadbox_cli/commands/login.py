@@ -30,7 +30,11 @@ def _address(context: click.Context, option: click.Parameter, typed: str) -> str
 
 @click.command()
 @click.argument("url", callback=_address)
-@click.option("--name", default=MACHINE, help="What this machine is called in Settings. Default: its host name.")
+@click.option(
+    "--name",
+    default=MACHINE,
+    help="What this machine is called in Settings and in its agents' names. Default: its host name.",
+)
 @data_option
 def login(url: str, name: str, data: Path | None) -> None:
     """Connect this machine to the Threadbox at URL, by a code that you allow in the app.
@@ -60,7 +64,7 @@ def login(url: str, name: str, data: Path | None) -> None:
     person = Client.at(url, token).call(api.get_profile(), BRIEFLY)["name"]
     click.echo(f'This machine is connected to {url}, for the account "{person}". Next, either of:')
     click.echo(f"  {command_line('connect', 'claude', '--install', data=data)}")
-    click.echo(f"  {command_line('work', '--with', 'claude', data=data)}")
+    click.echo(f"  {command_line('work', '--with', 'claude', '--worktree', data=data)}")
 
 
 def _works(credentials: Credentials) -> bool:

@@ -75,7 +75,9 @@ def work(name: str | None, data: Path | None, **given: Any) -> None:
         agent, me = persistently(partial(sign_on, options, name, data), FOR_EVER)
         place = ["--project", next(iter(options.folders))] if options.folders else []
         example = command_line("send", "Hello", "--to", me["name"], *place, data=data)
-        say(f"Working as {me['name']}." + f" Press Ctrl+C to stop. Try:\n  {example}" * sys.stdin.isatty())
+        where = f" in {', '.join(map(str, options.folders.values()))}" * bool(options.folders)
+        how = ", with a worktree for each thread" if options.worktrees else ", on your own files" * bool(where)
+        say(f"Working as {me['name']}{where}{how}." + f" Press Ctrl+C to stop. Try:\n  {example}" * sys.stdin.isatty())
         run_until_stopped(lambda: claim_loop.work(AsyncClient(agent), me, options))
 
 

@@ -26,7 +26,8 @@ class _Turn:
         before = file.read_text(encoding="utf-8")
         edit = {"type": "diff", "path": str(file), "oldText": before, "newText": (after := f"{before}- {wish}\n")}
         self._say("I am a script, not a model. I will add your words to the list of wishes.")
-        if not (editing := self._allowed(title=f"Edit {WISHES}", kind="edit", content=[edit])):
+        places = [{"path": str(file)}]
+        if not (editing := self._allowed(title=f"Edit {WISHES}", kind="edit", content=[edit], locations=places)):
             return self._say("You did not allow that, so I changed nothing.")
         file.write_text(after, encoding="utf-8")
         self._update("tool_call_update", toolCallId=editing, status="completed")

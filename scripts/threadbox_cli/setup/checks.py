@@ -17,6 +17,7 @@ from threadbox_cli.server import api
 from threadbox_cli.server.client import Client, Refused, Unreachable
 from threadbox_cli.terminal import outbox
 from threadbox_cli.terminal.connection import Connection, hooks_are_off
+from threadbox_host.data_folder import DataFolder
 
 TIMEOUT_SECONDS = 20
 
@@ -27,13 +28,14 @@ CommandLine = Callable[..., str]
 """From a command's words, what to paste."""
 
 
-def checks(sign_on: Callable[[], Client], command_line: CommandLine) -> Iterator[Check]:
+def checks(sign_on: Callable[[], Client], folder: DataFolder, command_line: CommandLine) -> Iterator[Check]:
     yield "Server", partial(_server, sign_on, command_line)
     yield from _chats(sign_on)
+    yield from (workers := list(_workers(sign_on, folder, command_line)))
     connected = {key: setup for key in registry.having("setup") if (setup := registry.setup(key)).folder.exists()}
-    if not connected:
-        first = registry.having("setup")[0]
-        yield "Clients", partial(_fail, f"None is set up. Run {command_line('connect', first, '--install')}")
+    if not (connected or workers):
+        connect = command_line("connect", registry.having("setup")[0], "--install")
+        yield "Clients", partial(_fail, f"None is set up. Run {connect}, or {command_line('serve', '--dir', 'PATH')}")
     for key, setup in connected.items():
         name, remedy = setup.name, f"Run {command_line('connect', key, '--install')}"
         if (connection := Connection.read(setup.folder)) is None:
@@ -54,6 +56,23 @@ def _chats(sign_on: Callable[[], Client]) -> Iterator[Check]:
         for each in sign_on().each(api.list_channels()):
             if each["configured"] and each["is_a_bot"]:
                 yield each["name"], partial(_chat, each)
+
+
+def _workers(sign_on: Callable[[], Client], folder: DataFolder, command_line: CommandLine) -> Iterator[Check]:
+    """Those that have run on this machine, unless their agents have been revoked."""
+    for agent_id in filter(None, (Note(each).read() for each in sorted(folder.workers.glob("*")))):
+        with suppress(Failure, OSError):
+            agent = Client.at(sign_on().url, folder.agent_token(agent_id).read_text(encoding="utf-8"))
+            yield f"Worker for {agent.call(api.get_profile())['name']}", partial(_worker, agent, command_line)
+
+
+def _worker(agent: Client, command_line: CommandLine) -> str:
+    if agent.call(api.list_workers())["items"]:
+        return "It is online."
+    if agent.call(api.list_work())["items"]:
+        again = f"{command_line('serve')} or {command_line('work')}"
+        raise Failure(f"It is not running, and work waits for it. Start it as before, by {again} with the same flags.")
+    return "It is not running, and nothing waits for it."
 
 
 def _chat(channel: api.ChannelView) -> str:

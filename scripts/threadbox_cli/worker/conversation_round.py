@@ -27,6 +27,7 @@ from threadbox_cli.worker.turns import Turns
 from threadbox_cli.worker.workshop import Workshop
 
 LONGEST_REQUEST = 60
+TO_HAND_IT_ON = "To give it to another agent, choose that as the Assignee under Settings in Details, and then Retry."
 STARTED_AFRESH = "The earlier conversation could not be continued here, so a new one began with this thread's history."
 
 
@@ -94,7 +95,7 @@ class ConversationRound:
     async def _ask_for_folder(self) -> Folder:
         folders = self._shared.folders
         options = [{"label": each.name} for each in folders[: limits.OPTIONS]]
-        why = "This thread is in none of the worker's projects."
+        why = "This thread is in none of the worker's projects. If it is for another agent, dismiss this."
         if before := self._thread.facts.folder:
             why = f"This thread began in {Path(before).name}, which no worker serves now. Dismiss this to retry later."
         choice = Choice("folder", f"{why} Where should it work?", options)
@@ -102,7 +103,8 @@ class ConversationRound:
             said = choice.said_in(answered.answers.get(choice.key) if answered else None)[0].strip().casefold()
         if chosen := next((each for each in folders if each.name.casefold() == said), None):
             return chosen
-        raise Failure(f"Nothing was started. This worker works only in: {', '.join(each.name for each in folders)}.")
+        served = ", ".join(each.name for each in folders)
+        raise Failure(f"Nothing was started. This worker works only in: {served}. {TO_HAND_IT_ON}")
 
     async def _wait_for_turn(self, folder: Folder, hold: ExitStack) -> None:
         while take_turn(folder.path, self._thread.thread_id, None, hold):

@@ -71,7 +71,7 @@ async def _choose_start(
     else:
         branch = await worktrees.free_branch(repository, place.name)
         because = ", since you have a branch called threadbox" * (branch != usual)
-        notes = [f"It works on the branch {branch}{because}."]
+        notes = [f"This thread works on the branch {branch}{because}."]
         start = await _as_it_is_now(files, delegated_at) if delegated_at else start
     with files.changing() as history:
         history.branch, history.base, history.start = branch, base, start
