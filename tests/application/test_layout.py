@@ -39,3 +39,10 @@ def test_only_the_permissions_refuse_a_caller():
 
     # The other two turn a request away before it has a caller.
     assert refusing == {"permissions.py", "credentials.py", "webhook.py"}
+
+
+def test_no_expression_repeats_a_group_possessively():
+    """Before 3.11.5, as on Debian 12, Python matches those wrongly. An atomic group around the repeat does the same."""
+    sources = [each for folder in ("layers", "functions", "scripts") for each in (ROOT / folder).rglob("*.py")]
+
+    assert [each.name for each in sources if re.search(r"\)(?:[*+?]|\{[\d,]+\})\+", each.read_text())] == []

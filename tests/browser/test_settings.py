@@ -36,7 +36,7 @@ def test_a_phone_signs_in_with_the_short_code(open_app, browser, server):
     desk = open_app(at="/app/settings")
     button(desk, "Sign in another device").click()
     expect(desk.get_by_role("img", name="The link as a QR code").locator("svg")).to_be_visible()
-    expect(desk.get_by_text("works only on this computer")).to_be_visible()
+    expect(desk.get_by_text("This address works only on this computer")).to_be_visible()
 
     with browser.new_context(**SCREENS["phone"]) as context:
         phone = context.new_page()

@@ -34,6 +34,8 @@ def test_a_number_picks_in_the_card_in_view_which_is_marked(open_app, agent):
 
     card(page, "Older?").scroll_into_view_if_needed()
     expect(card(page, "Older?")).to_have_class(TARGET)
+    # If the posts were still arriving, the mark did not move by the scroll alone, and a key misses for a moment.
+    page.wait_for_timeout(700)
     page.keyboard.press("1")
 
     expect(card(page, "Older?").get_by_label("Yes")).to_be_checked()

@@ -13,7 +13,7 @@ MOST_LINES = 20_000
 """A longer diff is shown as plain text."""
 MOST_FILES = 1_000
 HTML_PER_LINE, HTML_PER_FILE = 60, 300
-NAMED = re.compile(r"(?:⟨U\+[0-9A-F]{4,6}⟩)++")
+NAMED = re.compile(r"(?>(?:⟨U\+[0-9A-F]{4,6}⟩)+)")
 CLASSES = {
     "div": {"diff-file", "diff-name", "diff", "exact"},
     "span": {"added", "removed", "heading", "same", "good", "danger", "badge", "file-path"},

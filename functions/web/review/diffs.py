@@ -134,7 +134,7 @@ def _path(written: str) -> str:
 
 def _unquoted(name: str) -> str:
     """git writes an unusual name as a C string."""
-    if name.startswith('"') and name.endswith('"') and re.fullmatch(r'(?:[^\\]|\\[0-3abtnvfr"\\])*+', name):
+    if name.startswith('"') and name.endswith('"') and re.fullmatch(r'(?>(?:[^\\]|\\[0-3abtnvfr"\\])*)', name):
         with suppress(ValueError):
             return codecs.decode(name[1:-1].encode(), "unicode_escape").encode("latin-1").decode()
     return name

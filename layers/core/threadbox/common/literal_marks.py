@@ -28,12 +28,12 @@ _TAG = re.compile(
 )
 _WINDOWS_PATH = re.compile(r"\\(?:(?<=\b[A-Za-z]:\\)(?!\\)|(?<![\w\\]\\)\\\w[\w.$-]*+\\\w)[^\s`|]*")
 # One backslash that escapes nothing shows that the word's others are meant too, as in `\d+\.\d+` and `..\..\src`.
-_BACKSLASHED = re.compile(r"(?<![^\s`|])(?:[^\s`|\\]|\\[^A-Za-z0-9\s`|])*+\\[A-Za-z0-9][^\s`|]*+")
+_BACKSLASHED = re.compile(r"(?<![^\s`|])(?>(?:[^\s`|\\]|\\[^A-Za-z0-9\s`|])*)\\[A-Za-z0-9][^\s`|]*+")
 _ADDRESS = re.compile(r"https?://[^\s<>`*|\\)\]]*[^\s<>`*|\\)\]_~]")
 _LITERAL = re.compile(
     r"""(?=[\\_~\[*])(?:
       (?P<escaped>\\.)
-    | (?<!\w)__(?:[a-z0-9]++(?:_[a-z0-9]++)*+|[A-Z0-9]++(?:_[A-Z0-9]++)*+)__(?!\w)  # __init__
+    | (?<!\w)__(?:[a-z0-9]++(?>(?:_[a-z0-9]++)*)|[A-Z0-9]++(?>(?:_[A-Z0-9]++)*))__(?!\w)  # __init__
     | (?<=/)_\w*+(?<=_) | (?<!\w)_\w*+(?<=_)(?=/|\.\w)                              # app/_layout_.tsx
     | (?<!~)~(?!~)                                                                  # ~5
     | (?<=[A-Za-z0-9])\[(?=[^\[\]]*+\]\((?!https?:))                                # calls[0](x)
@@ -58,9 +58,9 @@ _CJK = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\u3000-
 _ENDS_WORDS = regex.compile(r"[[\p{P}\p{S}]--[\p{Ps}\p{Pi}~\\]][\p{L}\p{N}]", regex.V1)
 _STARTS_WORDS = regex.compile(r"[\p{L}\p{M}\p{N}][[\p{P}\p{S}]--[\p{Pe}\p{Pf}]]", regex.V1)
 _EMPHASIS = re.compile(r"\*+|~~")
-_DEFINITION = re.compile(rf"^((?:{_MARKER})*+[ \t]*+)(\[([^\[\]]++)\]:)", re.MULTILINE)
+_DEFINITION = re.compile(rf"^((?>(?:{_MARKER})*)[ \t]*+)(\[([^\[\]]++)\]:)", re.MULTILINE)
 _LABEL = re.compile(r"\[([^\[\]]++)\]")
-_DELIMITER_ROW = re.compile(r"[ \t>]*+(?=.*\|)\|?[ \t]*+:?-++:?[ \t]*+(?:\|[ \t]*+:?-++:?[ \t]*+)*+\|?[ \t]*+")
+_DELIMITER_ROW = re.compile(r"[ \t>]*+(?=.*\|)\|?[ \t]*+:?-++:?[ \t]*+(?>(?:\|[ \t]*+:?-++:?[ \t]*+)*)\|?[ \t]*+")
 _CODE = re.compile(r"(?<![`\\])(`{1,3}+)(?!`).+?(?<!`)\1(?!`)")
 _PIPE = re.compile(r"\|(?<!\\\|)")
 

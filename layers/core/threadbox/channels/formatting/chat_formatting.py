@@ -20,7 +20,7 @@ MOST_MARKS = 5_000
 
 _HEADING = re.compile(r" {0,3}#{1,6} +(?=\S)")
 _START = re.compile(r"[ \t>]*+(?:(?P<bullet>[-*+]) +(?:\[(?P<task>[ xX])\] )?|[0-9]{1,9}[.)] +)?")
-_RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,}+ *")
+_RULE = re.compile(r" {0,3}([-*_])(?>(?: *+\1){2,}) *")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| \t]+")
 _MAY_BE_MARKUP = re.compile(r"[*_~`\[<&\\]")
 _IN_A_PATTERN = "/\\:.^$+?=)]}"
