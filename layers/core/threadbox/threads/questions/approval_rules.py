@@ -8,7 +8,6 @@ from threadbox.model.comments import Comment
 from threadbox.model.questions import Answer, Question
 
 ALLOW, DENY = "Allow", "Deny"
-"""The tool of a worker's request to run a project's own command."""
 PART_LENGTH = 70_000
 """At four bytes a character, a part still fits in an item."""
 SILENT = "The agent went silent: it has ended, or its machine is asleep or offline."
