@@ -103,13 +103,15 @@ class Simulation:
 
     def attempt(self, write):
         self.operations += 1
+        had_ended = write.result is not None
         try:
             result = write.by.call(write.operation, **write.arguments)
         except (Crash, Refused) as error:
             require(getattr(error, "code", None) != "internal_error", "No fault is an internal error", write)
             write.outcomes.add("refused" if getattr(error, "status", 500) < 500 else "unknown")
             return None
-        if write.result:
+        # A retry that runs inside a batch's first call can end before that does, and is the replay all the same.
+        if had_ended or (write.result and not write.result["replayed"]):
             require(result["replayed"], "A write appears at most once", write)
         write.outcomes.add("acknowledged")
         write.result = result
