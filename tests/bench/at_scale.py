@@ -38,8 +38,8 @@ def cold_search(path):
         for copy in range(1, COPIES + 1):
             db.execute(
                 f"""INSERT INTO threads SELECT id + {copy * threads}, thread_id || '{copy}', project_id, 'archived',
-                    tags, about, rev, seq, number, last_post_at FROM threads WHERE id <= {threads};
-                INSERT INTO texts SELECT NULL, thread + {copy * threads}, post, labels, body FROM texts
+                    tags, about, rev, seq, number, last_post_at, agents FROM threads WHERE id <= {threads};
+                INSERT INTO texts SELECT NULL, thread + {copy * threads}, post, labels, body, shared FROM texts
                     WHERE thread <= {threads}"""
             )
         db.execute(
