@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tests.fakes.loopback import Fake
 from tests.support.actor import Actor, refused
 
 SETTINGS = {
@@ -144,6 +145,22 @@ def test_doctor_needs_no_terminal_beside_a_worker_and_names_one_that_work_waits_
     laptop.give("Hello")
 
     assert "work waits for it" in failures(laptop)["Worker for cat"]
+
+
+def test_doctor_sends_a_workers_token_to_no_other_server(laptop):
+    laptop.work("--", "cat")
+    [token] = [each.read_text() for each in (laptop.home / ".threadbox/agents").iterdir()]
+
+    class Elsewhere(Fake):
+        def answer(self, request):
+            heard.append(repr(request.headers))
+            return 401, {"error": {"code": "unauthenticated", "message": "Unknown."}}
+
+    heard = []
+    with Elsewhere() as elsewhere:
+        failures(laptop, THREADBOX_URL=elsewhere.url, THREADBOX_TOKEN="another")
+
+    assert ("another" in str(heard), token in str(heard)) == (True, False)
 
 
 def test_doctor_names_each_failure_with_its_remedy(laptop, person):

@@ -59,11 +59,13 @@ def _chats(sign_on: Callable[[], Client]) -> Iterator[Check]:
 
 
 def _workers(sign_on: Callable[[], Client], folder: DataFolder, command_line: CommandLine) -> Iterator[Check]:
-    """Those that have run on this machine, unless their agents have been revoked."""
-    for agent_id in filter(None, (Note(each).read() for each in sorted(folder.workers.glob("*")))):
-        with suppress(Failure, OSError):
-            agent = Client.at(sign_on().url, folder.agent_token(agent_id).read_text(encoding="utf-8"))
-            yield f"Worker for {agent.call(api.get_profile())['name']}", partial(_worker, agent, command_line)
+    """Those that have run on this machine. A token goes only to the server that lists its agent."""
+    kept = {Note(each).read() for each in folder.workers.glob("*")}
+    with suppress(Failure):
+        for each in (person := sign_on()).each(api.list_agents()):
+            if each["id"] in kept and (token := folder.agent_token(each["id"])).exists():
+                agent = Client.at(person.url, token.read_text(encoding="utf-8"))
+                yield f"Worker for {each['name']}", partial(_worker, agent, command_line)
 
 
 def _worker(agent: Client, command_line: CommandLine) -> str:
