@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import cache, partial
 from typing import Annotated
-from urllib.parse import urlsplit
 from zoneinfo import available_timezones
 
 import segno
@@ -27,7 +26,7 @@ from threadbox.access import permissions
 from threadbox.accounts import name_rules
 from threadbox.api.arguments import Arguments
 from threadbox.api.http import Response
-from threadbox.channels.outbound import escalation_rules
+from threadbox.channels.outbound import app_links, escalation_rules
 from threadbox.outside import push_contact
 from web.pages.visit import Visit
 
@@ -51,7 +50,7 @@ def page(visit: Visit) -> Response:
         tokens=sorted(visit.every(list_tokens), key=lambda token: token.created_at),
         callbacks_of=Counter(each.token_id for each in subscriptions if not each.disabled),
         devices=visit.every(list_devices),
-        is_only_here=urlsplit(visit.call.base_url).hostname in ("localhost", "127.0.0.1", "::1"),
+        is_only_here=not app_links.can_be_opened(visit.call.base_url),
         push_warning=push_contact.warning(visit.call.base_url),
         channels=channels,
         escalates_over=escalation_rules.channel_for(me, [each.channel for each in channels if each.configured]),
