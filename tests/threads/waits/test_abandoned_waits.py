@@ -37,6 +37,24 @@ def test_input_that_an_abandoned_wait_took_goes_to_a_worker_after_a_minute(perso
         assert (inputs(agent), agent.list_work()["items"]) == (None, [])
 
 
+@pytest.mark.parametrize("ending", ["fails", "is cancelled"])
+def test_a_round_for_what_an_abandoned_wait_took_can_be_retried_like_any_other(person, agent, task, ending):
+    wait_while(agent, lambda: person.reply(task, "Second"), thread_id=task["thread_id"])
+    with later(seconds=61):
+        round = agent.claim()
+        if ending == "fails":
+            agent.finish(round, body="No such folder.", failed=True)
+            assert person.section(task) == "stopped"
+        else:
+            person.cancel_work(thread_id=task["thread_id"])
+        assert inputs(agent) is None
+
+        person.retry_work(thread_id=task["thread_id"])
+
+        assert person.section(task) != "stopped"
+        assert [(each["body"], each["cancelled_by"]) for each in agent.claim()["inputs"]] == [("Second", None)]
+
+
 SIGNS_OF_LIFE = {
     "a post": lambda agent, task, waited: agent.reply(task, agent_session="s"),
     "the next wait": lambda agent, task, waited: agent.check(task, cursor=waited["cursor"]),

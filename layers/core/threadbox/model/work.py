@@ -79,7 +79,7 @@ class Work(Value):
     lapses: int = 0
     cancelled: bool = False
     failed: Inputs | None = None
-    """The input of the last round, if that failed or was cancelled and no other has begun."""
+    """The input of the last round, if that failed or was cancelled and no other has begun. Its count can be 0."""
     failed_handovers: list[int] = []
     """The posts that joined that round, which a retry must not leave out."""
     others_through: int = 0

@@ -245,8 +245,7 @@ def interrupted(work: Work) -> Work:
 def failed(work: Work, now: datetime, resets_at: datetime | None = None) -> Work:
     """Input that came meanwhile starts the next round, so then nothing is stopped."""
     assert work.round
-    inputs = work.round.inputs if work.round.inputs.count else None
-    ended = _with(finished(work), failed=inputs, failed_handovers=_in_round(work))
+    ended = _with(finished(work), failed=work.round.inputs, failed_handovers=_in_round(work))
     return _with(ended, stopped_since=None if work.queued else now, resets_at=resets_at)
 
 
@@ -277,7 +276,7 @@ def can_retry(work: Work) -> bool:
 
 def retried(work: Work, now: datetime) -> Work:
     assert work.failed
-    queued = work.failed.model_copy(update={"since": now})
+    queued = work.failed.model_copy(update={"since": now}) if work.failed.count else None
     handovers = [*(Handover(seq=seq, due_at=now) for seq in work.failed_handovers), *work.handovers]
     return _with(work, queued=queued, handovers=handovers, failed=None, cancelled=False, stopped_since=None)
 
@@ -312,7 +311,8 @@ def cut_off(work: Work, last_seq: int, now: datetime, *, can_go_on: bool) -> Wor
 
 def cancelled(work: Work) -> Work:
     emptied = _with(finished(work), queued=None, handovers=[], paused=None, stopped_since=None)
-    return _with(emptied, cancelled=True, failed=put_back(work).queued, failed_handovers=_in_round(work))
+    inputs = put_back(work).queued or (work.round.inputs if work.round else None)
+    return _with(emptied, cancelled=True, failed=inputs, failed_handovers=_in_round(work))
 
 
 def put_back(work: Work) -> Work:
