@@ -47,6 +47,13 @@ def test_from_the_row_to_the_merge_and_closing(open_app, person, agent, screen):
     assert (held["message"], held["errand"]["kind"], held["errand"]["revision"]) == ("Ship for free", "merge", "1-abc")
 
 
+@pytest.mark.parametrize(("checked", "badge"), [("1-abc", "Checks passed"), ("0-old", "Ready to review")])
+def test_the_bar_speaks_only_of_a_check_of_these_changes(open_app, person, agent, checked, badge):
+    thread = with_changes(person, agent, check={"revision": checked, "command": "make test", "passed": True})
+
+    expect(open_app(at=thread["url"]).locator(".changes-bar .badge")).to_have_text([badge])
+
+
 def test_newer_changes_are_never_swapped_in_under_a_button_and_reading_is_remembered(open_app, person, agent):
     def listed(*versions):
         return [{"path": path, "version": each} for path, each in zip(["a.py", "b.py", "c.py"], versions, strict=True)]
