@@ -80,6 +80,25 @@ def test_a_tap_allows_and_its_message_then_says_so_and_has_no_buttons(person, ag
     )
 
 
+def test_a_decision_that_no_agent_has_received_says_so_until_one_has(box, person, agent, chat):
+    prompt, asleep = (agent.ask_to_run(each, question={"lease_seconds": 60}) for each in ("make", "make clean"))
+    allowed = f"✓ Allowed, from {chat.NAME.title()}"
+    for request in (requests := list(chat.shown)):
+        tap(chat, request, "Allow")
+    agent.keep_asking(post_id=prompt["post_id"])
+
+    def endings(minutes):
+        with later(minutes=minutes):
+            box.run_schedule()
+        return [request.text.rpartition("\n")[2] for request in requests]
+
+    assert endings(0) == [allowed, allowed]
+    assert endings(1) == [allowed, f"{allowed}. No agent has received this."]
+    with later(minutes=2):
+        agent.keep_asking(post_id=asleep["post_id"])
+    assert endings(2) == [allowed, allowed]
+
+
 @pytest.mark.parametrize(
     ("end", "words"),
     [

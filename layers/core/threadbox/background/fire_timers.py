@@ -7,6 +7,7 @@ from datetime import datetime
 
 from threadbox.background.escalate_waiting import escalate_waiting
 from threadbox.background.withdraw_after_departure import withdraw_after_departure
+from threadbox.channels.outbound import panels
 from threadbox.deliveries import pauses
 from threadbox.files import storage
 from threadbox.inbox.snoozes import wake
@@ -38,6 +39,9 @@ def fire(nominated: Timer, tx: Transaction) -> bool:
         return escalate_waiting(tx, nominated)
     if nominated.reason == "departure":
         return withdraw_after_departure(tx, nominated)
+    if nominated.reason == "received":
+        panels.say_whether_received(tx, nominated)
+        return False
     head = tx.expect(Head.at(nominated.of))
     if nominated.reason in ("withdrawal", "round_end"):
         return withdrawals.carry_on(tx, head, nominated)

@@ -135,6 +135,8 @@ class Panel(Record):
     made_at: datetime
     message_id: str | None = None
     ticked: list[int] = []
+    unreceived: bool = False
+    """Its answer has waited for the agent for long enough to say so."""
 
     @staticmethod
     def at(panel_id: str) -> Key["Panel"]:

@@ -23,6 +23,7 @@ class Timer(Record):
         "lease",
         "deadline",
         "silence",
+        "received",
         "snooze",
         "dismissal",
         "cancellation",

@@ -33,6 +33,11 @@ def silence(post: Post, question: Question, heard_at: datetime) -> Timer | None:
     return Timer(of=post.thread_id, reason="silence", due_at=due_at, post_seq=post.seq, subject=question.key)
 
 
+def received(post: Post, due_at: datetime) -> Timer | None:
+    """Has the chats that show this post say whether the agent has its answers."""
+    return Timer(of=post.thread_id, reason="received", due_at=due_at, post_seq=post.seq) if post.panels else None
+
+
 def snooze(reader: Reader) -> Timer | None:
     if reader.snoozed_until is None:
         return None

@@ -11,6 +11,7 @@ from threadbox.model.questions import Ending
 
 ENDING_LENGTH = 180
 """A provider's limit on text must leave room for this."""
+UNRECEIVED = ". No agent has received this."
 _TAP = re.compile(r"([0-9a-f]{24})/([0-9]{1,2})")
 _DECISIONS: dict[tuple[str, ...], str] = {("Allow",): "✓ Allowed", ("Deny",): "✗ Denied"}
 
@@ -18,7 +19,9 @@ _DECISIONS: dict[tuple[str, ...], str] = {("Allow",): "✓ Allowed", ("Deny",): 
 def drawn(panel: Panel, ending: Ending | None) -> Outbound:
     message = panel.message
     if ending:
-        return message.model_copy(update={"text": f"{message.text}\n\n{_how_it_ended(ending)}", "buttons": []})
+        warning = UNRECEIVED * (panel.unreceived and ending.received is False)
+        words = shortened(masked(_how_it_ended(ending).strip()), ENDING_LENGTH - len(warning)) + warning
+        return message.model_copy(update={"text": f"{message.text}\n\n{words}", "buttons": []})
     buttons = [
         Button(tap=f"{panel.panel_id}/{number}", label=_box(panel, number) + each.label, mark=each.mark)
         for number, each in enumerate(message.buttons)
@@ -36,10 +39,8 @@ def _box(panel: Panel, number: int) -> str:
 
 def _how_it_ended(ending: Ending) -> str:
     if ending.state != "answered":
-        words = f"{ending.state.capitalize()}. {ending.reason or ''}"
-    elif ending.answered_from:
+        return f"{ending.state.capitalize()}. {ending.reason or ''}"
+    if ending.answered_from:
         decision = _DECISIONS.get((*ending.choices,)) or f"✓ {', '.join(ending.choices)}"
-        words = f"{decision}{' only as edited' * ending.edited}, from {ending.answered_from}"
-    else:
-        words = f"✓ Answered: {', '.join(ending.choices)}" if ending.choices else "✓ Answered"
-    return shortened(masked(words.strip()), ENDING_LENGTH)
+        return f"{decision}{' only as edited' * ending.edited}, from {ending.answered_from}"
+    return f"✓ Answered: {', '.join(ending.choices)}" if ending.choices else "✓ Answered"

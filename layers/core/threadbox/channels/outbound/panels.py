@@ -13,6 +13,7 @@ from threadbox.model.activity import Post
 from threadbox.model.messages import Outbound
 from threadbox.model.questions import Ending
 from threadbox.model.record import earliest_first
+from threadbox.model.timers import Timer
 from threadbox.store.transaction import Transaction
 
 MOST_FOR_A_POST = 30
@@ -45,9 +46,27 @@ def redraw_of(tx: Transaction, panel: Panel, cause: str) -> Redraw:
 
 def after_endings(tx: Transaction, post: Post, number: int, cause: str) -> list[Redraw]:
     """For the questions of `post` that the activity `number` ended."""
+    ended = (each for each in _panels_of(tx, post) if (ending := _ending(tx, each)) and ending.number == number)
+    return [redraw_of(tx, each, cause) for each in ended]
+
+
+def say_whether_received(tx: Transaction, nominated: Timer) -> None:
+    """An Allow that reached a sleeping laptop must not look like work that goes on."""
+    if (timer := tx.get(nominated.key)) is None or timer.due_at > tx.now:
+        return
+    tx.delete(timer)
+    tx.rely_on(post := tx.expect(Post.at(timer.of, timer.post_seq)))
+    for panel in _panels_of(tx, post):
+        unreceived = (ending := _ending(tx, panel)) is not None and ending.received is False
+        if unreceived != panel.unreceived:
+            panel.unreceived = unreceived
+            tx.put(panel)
+            lines.create(tx, redraw_of(tx, panel, f"received#{post.rev}"))
+
+
+def _panels_of(tx: Transaction, post: Post) -> list[Panel]:
     tx.prefetch(*map(Panel.at, post.panels))
-    panels = filter(None, (tx.get(Panel.at(each)) for each in post.panels))
-    return [redraw_of(tx, each, cause) for each in panels if (ending := _ending(tx, each)) and ending.number == number]
+    return [*filter(None, (tx.get(Panel.at(each)) for each in post.panels))]
 
 
 def _post_of(tx: Transaction, panel: Panel) -> Post | None:

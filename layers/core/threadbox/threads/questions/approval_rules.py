@@ -1,6 +1,7 @@
 """What an answer to an approval means, and how its action is stored."""
 
 import json
+from datetime import timedelta
 
 from threadbox.common import ids, limits, sizes
 from threadbox.common.file_names import PROJECT_FILE
@@ -10,6 +11,8 @@ from threadbox.model.questions import Answer, Question
 ALLOW, DENY = "Allow", "Deny"
 PART_LENGTH = 70_000
 """At four bytes a character, a part still fits in an item."""
+RECEIVED_WITHIN = timedelta(seconds=30)
+"""An agent that is there has its answer long before."""
 SILENT = "The agent went silent: it has ended, or its machine is asleep or offline."
 
 

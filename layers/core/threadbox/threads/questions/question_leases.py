@@ -62,6 +62,7 @@ def _mark_received(tx: Transaction, head: Head, post: Post) -> None:
     if new := {key: each for key, each in post.endings.items() if each.received is False}:
         post.endings |= {key: each.model_copy(update={"received": True}) for key, each in new.items()}
         head.delivery_changes += 1
+        timers.swap(tx, None, timers.received(post, tx.now))
         tx.put(post)
         tx.put(head)
 

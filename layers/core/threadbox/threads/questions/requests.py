@@ -171,6 +171,8 @@ def _end(tx: Transaction, head: Head, post: Post, key: str, ending: Ending) -> N
     post.endings[key] = ending
     if post.panels:
         head.last_relayed = ending.number
+    if ending.received is False:
+        timers.swap(tx, None, timers.received(post, tx.now + approval_rules.RECEIVED_WITHIN))
     for question in post.questions:
         if question.key == key:
             timers.swap(tx, timers.deadline(post, question), None)
