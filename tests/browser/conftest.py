@@ -1,3 +1,4 @@
+import json
 from urllib.parse import urljoin
 
 import pytest
@@ -23,17 +24,19 @@ def browser(playwright):
 
 
 @pytest.fixture
-def open_app(browser, person):
-    contexts, errors = [], []
+def open_app(browser, person, request):
+    contexts, errors, failed_before = [], [], request.session.testsfailed
 
-    def open_app(screen="desk", link=None, at=None, script=None, undo=0.3, **options):
-        """`undo` is for how many seconds a decision is held. With None, it is the app's own time."""
+    def open_app(screen="desk", link=None, at=None, script=None, undo=0.3, steady=0, **options):
+        """`undo` is for how many seconds a decision is held, and `steady` for how many a button must stand still.
+
+        With None, each is the app's own time. Whatever arrives may move a button just as a test taps it.
+        """
         contexts.append(browser.new_context(**SCREENS[screen] | {"service_workers": "block"} | options))
         contexts[-1].set_default_timeout(15_000)
-        if undo is not None:
-            contexts[-1].add_init_script(f"window.undoMilliseconds = {undo * 1000}")
-        if script:
-            contexts[-1].add_init_script(script)
+        times = {"undoMilliseconds": undo, "steadyMilliseconds": steady}
+        chosen = {name: seconds * 1000 for name, seconds in times.items() if seconds is not None}
+        contexts[-1].add_init_script(f"Object.assign(window, {json.dumps(chosen)}); {script or ''}")
         contexts[-1].on("weberror", lambda raised: errors.append(raised.error.message))
         page = contexts[-1].new_page()
         page.on("console", lambda message: "Content Security Policy" in message.text and errors.append(message.text))
@@ -51,6 +54,8 @@ def open_app(browser, person):
     for context in contexts:
         for page in context.pages:
             page.unroute_all(behavior="ignoreErrors")
+            if request.session.testsfailed > failed_before:
+                print(f"{page.url} showed:\n{page.locator('body').aria_snapshot()[:5000]}")
         context.close()
     assert errors == []
 

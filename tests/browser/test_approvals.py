@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.actor import eventually
-from tests.support.browser import button, chosen, open_thread, row, unsent, until
+from tests.support.browser import button, chosen, open_thread, row, send_what_is_held, unsent, until
 
 
 def decided(person, asked):
@@ -106,7 +106,7 @@ def test_several_are_read_together_and_each_gets_its_own_decision_and_reason(ope
 
 def test_a_key_decides_a_row_and_a_card_with_enter(open_app, person, agent):
     first, second = agent.ask_to_run(subject="First"), agent.ask_to_run(subject="Second")
-    page = open_app()
+    page = open_app(steady=None)
     expect(button(row(page, "First"), "Allow")).to_be_enabled()
 
     page.keyboard.press("j")
@@ -123,7 +123,7 @@ def test_a_key_decides_a_row_and_a_card_with_enter(open_app, person, agent):
 
 def test_a_tap_that_lands_on_an_allow_which_has_only_just_appeared_allows_nothing(open_app, person, agent):
     first = agent.ask_to_run("ls", subject="Work")
-    page = open_app("phone")
+    page = open_app("phone", steady=None)
     page.evaluate("""document.addEventListener("threadbox:rows-shown", () => {
         const row = document.querySelector(".row:has([data-allows])");
         if (!row?.textContent.includes("rm -rf") || window.tapped) return;
@@ -136,6 +136,7 @@ def test_a_tap_that_lands_on_an_allow_which_has_only_just_appeared_allows_nothin
 
     page.wait_for_function("() => window.tapped")
     expect(button(page, "Allow")).to_be_enabled()
+    send_what_is_held(page)
     assert person.question(second)["state"] == "open"
 
 

@@ -18,7 +18,9 @@ pytestmark = pytest.mark.timeout(600)
 def test_every_answer_arrives_once_where_it_was_aimed_and_every_word_is_kept(open_app, tmp_path, seed):
     with Server(tmp_path / "own") as server:
         links = [server.person.create_sign_in_link()["link"] for _ in SCREENS]
-        pages = [open_app(*each, undo=1, service_workers="allow") for each in zip(SCREENS, links, strict=True)]
+        pages = [
+            open_app(*each, undo=1, steady=None, service_workers="allow") for each in zip(SCREENS, links, strict=True)
+        ]
         for page in pages:
             page.evaluate("navigator.serviceWorker.ready")
         impatient = ImpatientPerson(pages, server.person, seed)

@@ -123,7 +123,7 @@ def test_a_workers_answer_is_bold_until_it_is_opened(open_app, server, person, a
 
 def test_a_double_click_answers_one_question_and_not_the_next_rows_too(open_app, person, agent):
     first, second = agent.ask(subject="One", stopped=True), agent.ask(subject="Two", stopped=True)
-    page = open_app(undo=None)
+    page = open_app(undo=None, steady=None)
     row(page, "One").get_by_role("button", name="Yes").hover()
 
     page.mouse.down(), page.mouse.up()

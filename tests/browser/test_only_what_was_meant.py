@@ -120,7 +120,7 @@ def test_comments_follow_a_plan_that_is_asked_again(open_app, agent, text):
 
 def test_a_withdrawn_row_keeps_its_place_and_a_late_tap_on_it_allows_nothing(open_app, person, agent):
     first, second = agent.ask_to_run("ls", subject="First"), agent.ask_to_run("rm -rf /srv", subject="Second")
-    page = open_app("phone")
+    page = open_app("phone", steady=None)
     allow = button(row(page, "First"), "Allow")
     expect(allow).to_be_enabled()
     box = allow.bounding_box()
@@ -152,7 +152,7 @@ def test_e_on_a_row_out_of_sight_only_shows_it(open_app, person, agent):
 def test_e_straight_after_a_number_does_not_close_the_next_question(open_app, person, agent):
     agent.ask("First?")
     second = agent.ask("Second?")
-    page = open_app()
+    page = open_app(steady=None)
     page.keyboard.press("j")
 
     # At once, however slow the machine.

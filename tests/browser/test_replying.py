@@ -107,7 +107,7 @@ def test_running_work_shows_who_has_it_and_can_be_cancelled_and_retried(open_app
 
     expect(page.locator(".work")).to_contain_text("The work was cancelled")
     assert person.thread(task)["status"] == "cancelled"
-    button(page, "Retry").click()
+    button(page.locator(".work"), "Retry").click()
     assert [each["body"] for each in eventually(agent.claim)["inputs"]] == ["A task"]
     expect(page.get_by_text("Cancelled by")).to_have_count(0)
 

@@ -14,7 +14,7 @@ def test_from_a_fresh_copy_an_agent_asks_a_click_answers_and_the_agent_gets_the_
     question = {"prompt": "Deploy now?", "options": ["Ship it", "Wait"], "stopped": True}
 
     with Server(tmp_path / "data", command=[checkout / "scripts/serve"], PATH=path_without_uv()) as server:
-        page = open_app(link=server.link)
+        page = open_app(link=server.link, steady=None)
         page.get_by_role("button", name="Connect an agent").click()
         page.get_by_role("button", name="Create agent").click()
         configuration = page.locator("#connect pre")

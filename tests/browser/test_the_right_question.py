@@ -34,8 +34,6 @@ def test_a_number_picks_in_the_card_in_view_which_is_marked(open_app, agent):
 
     card(page, "Older?").scroll_into_view_if_needed()
     expect(card(page, "Older?")).to_have_class(TARGET)
-    # If the posts were still arriving, the mark did not move by the scroll alone, and a key misses for a moment.
-    page.wait_for_timeout(700)
     page.keyboard.press("1")
 
     expect(card(page, "Older?").get_by_label("Yes")).to_be_checked()
@@ -210,7 +208,7 @@ def test_a_close_that_is_undone_at_once_ends_no_wait(open_app, agent):
 
 def test_a_key_misses_a_question_that_has_only_just_taken_anothers_place(open_app, person, agent):
     first = agent.ask("Fix the typo?", subject="Work")
-    page = open_app()
+    page = open_app(steady=None)
     page.keyboard.press("j")
     page.evaluate("""document.addEventListener("threadbox:rows-shown", () => {
         if (window.pressed || !document.querySelector(".row.current")?.textContent.includes("Drop")) return;
@@ -235,7 +233,7 @@ def test_twenty_questions_from_four_agents_take_one_key_each_while_more_arrive(o
         )
 
     asked, expected = [ask(number) for number in range(8)], {}
-    page = open_app()
+    page = open_app(steady=None)
     expect(titles(page)).to_have_count(8)
     page.keyboard.press("j")
     for press in range(20):

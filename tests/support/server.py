@@ -40,8 +40,10 @@ class Server:
         self.start()
         return self
 
-    def __exit__(self, *_):
+    def __exit__(self, raised, *_):
         self.kill()
+        if raised:
+            print(f"The server's output ended:\n{self.output[-3000:]}")
         self._http.close()
 
     def start(self):

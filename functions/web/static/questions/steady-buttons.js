@@ -2,9 +2,10 @@
 
 import { all, when } from "../lib/dom.js";
 
-export const STEADY_AFTER = 600;
+// Tests choose their own.
+export const STEADY_AFTER = globalThis.steadyMilliseconds ?? 600;
 // Where another question's button has just been, the finger may be on its way for longer.
-const STEADY_IN_ANOTHERS_PLACE = 2000;
+const STEADY_IN_ANOTHERS_PLACE = 3.5 * STEADY_AFTER;
 let places;
 
 const scrollerAround = (button) => button.closest("#rows, .scroller, dialog");
