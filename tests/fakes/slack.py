@@ -17,6 +17,7 @@ from websockets.sync.server import serve
 
 from tests.fakes.channel import Channel, Shown, new_id
 from tests.support.actor import eventually
+from tests.support.ports import unused_port
 from threadbox.common import clock
 
 USER, DIRECT = "U0ROBIN", "D0ROBIN"
@@ -50,7 +51,7 @@ class Slack(Channel):
         self.direct, self.throttles_history, self.files_at = DIRECT, False, "/signed/{}"
         self.manifest, self.history, self.files, self._uploads = None, [], {}, {}
         self.sockets, self.acknowledged, self.other_connections, self._stamps = [], set(), 0, set()
-        self._socket_server = serve(self._hold, "127.0.0.1", 0)
+        self._socket_server = serve(self._hold, "127.0.0.1", unused_port())
 
     def __enter__(self):
         threading.Thread(target=self._socket_server.serve_forever, daemon=True).start()

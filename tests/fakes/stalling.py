@@ -4,6 +4,8 @@ import socket
 import threading
 from contextlib import contextmanager, suppress
 
+from tests.support.ports import unused_port
+
 STALLS = {
     "it says nothing": (b"", b""),
     "it drips its headers": (b"HTTP/1.1 200 OK\r\nx-slow: ", b"x"),
@@ -29,7 +31,7 @@ def stalling(start=b"", drip=b""):
                 taken.append(listener.accept()[0])
                 threading.Thread(target=stall, args=[taken[-1]], daemon=True).start()
 
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", unused_port())) as listener:
         threading.Thread(target=accept, args=[listener], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{listener.getsockname()[1]}/hook", taken

@@ -6,6 +6,7 @@ import threading
 from contextlib import contextmanager, suppress
 
 from tests.support.actor import eventually
+from tests.support.ports import unused_port
 from tests.support.times import shortened
 
 OFTEN_PINGING = shortened(ping=0.5)
@@ -16,7 +17,7 @@ _PING = b"\x89"
 
 class NetworkBetween:
     def __init__(self, server):
-        self._server, self._listener = server, socket.create_server(("127.0.0.1", 0))
+        self._server, self._listener = server, socket.create_server(("127.0.0.1", unused_port()))
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
         self.paths, self.sockets, self._requests_by_ping = [], [], []
         self.blocks_sockets = self.loses_nudges = self._is_cut = False

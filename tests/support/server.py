@@ -14,6 +14,7 @@ import httpx2
 import pytest
 
 from tests.support.actor import Actor, eventually
+from tests.support.ports import unused_port
 
 THREADBOX = Path(sys.executable).with_name("threadbox")
 STAND_INS = Path(__file__).parents[1] / "fakes/programs"
@@ -31,7 +32,7 @@ class Server:
     checks_schemas = False
 
     def __init__(self, data, *flags, command=(THREADBOX, "serve"), **variables):
-        self.data, self.port = data, 0
+        self.data, self.port = data, unused_port()
         self._command, self._variables = [*command, "--data", data, *flags], variables
         self._log = data.with_suffix(".log")
         self._http = httpx2.Client(timeout=60, trust_env=False, limits=httpx2.Limits(max_connections=None))
@@ -54,7 +55,6 @@ class Server:
         assert self.process.poll() is None, self.output
         credentials = json.loads((self.data / "credentials.json").read_text())
         self.url, self.person = credentials["url"], Actor(self, credentials["token"])
-        self.port = int(self.url.rpartition(":")[2])
         self.link = re.search(r"http\S+/sign-in\S+", self.output)[0]
         assert self.request("GET", "/health").status_code == 200
 
