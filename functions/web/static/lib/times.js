@@ -3,7 +3,13 @@
 import { all } from "./dom.js";
 
 const timeZone = document.body.dataset.zone || undefined;
-const format = (options) => new Intl.DateTimeFormat(undefined, { timeZone, ...options }).format;
+
+// Making one takes milliseconds, and an inbox of recent rows needs none.
+function format(options, language) {
+  let made;
+  return (moment) => (made ??= new Intl.DateTimeFormat(language, { timeZone, ...options })).format(moment);
+}
+
 const day = format({ day: "numeric", month: "short" });
 const date = format({ dateStyle: "medium" });
 const year = format({ year: "numeric" });
@@ -11,7 +17,7 @@ const clock = format({ timeStyle: "short" });
 const full = format({ dateStyle: "full", timeStyle: "short" });
 
 // Swedish writes dates as ISO 8601 does.
-const iso = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "medium" }).format;
+const iso = format({ dateStyle: "short", timeStyle: "medium" }, "sv");
 
 // What the person's clock shows at a moment, in a Date's UTC fields; and the way back.
 export const onClock = (moment) => new Date(`${iso(moment).replace(" ", "T")}Z`);
@@ -37,9 +43,11 @@ export function showTimes(root = document) {
     const moment = new Date(time.dateTime);
     const text = { short, long, full }[time.dataset.style](moment);
     if (time.textContent !== text) time.textContent = text;
-    time.title ||= full(moment);
   }
 }
 
 showTimes();
 setInterval(showTimes, 30_000);
+document.addEventListener("pointerover", ({ target }) => {
+  if (target.matches("time")) target.title = full(new Date(target.dateTime));
+});
