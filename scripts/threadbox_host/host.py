@@ -77,8 +77,6 @@ class Host:
         from threadbox.deliveries import overdue
 
         overdue.take_up_after_a_stop()
-        self._threads.append(loading := threading.Thread(target=self.functions.load_all, daemon=True))
-        loading.start()
         for reader in self.stream_readers:
             function = reader.source.function
             self._start(Loop(function, partial(reader.read, self.engine.has_records[function]), self._stopping))
@@ -94,6 +92,9 @@ class Host:
         for schedule in self._schedules:
             seconds = QUICKEST_SCHEDULE_SECONDS if schedule.minutes == 1 else schedule.minutes * 60
             self._every(seconds, schedule.function, partial(self.functions.invoke, schedule.function, _SCHEDULED))
+        # Last, or the imports above would have to take turns with it.
+        self._threads.append(loading := threading.Thread(target=self.functions.load_all, daemon=True))
+        loading.start()
 
     def close(self) -> None:
         self._stopping.set()
