@@ -11,6 +11,7 @@ import psutil
 
 from tests.bench.filling import body
 from tests.bench.timing import p95, timed
+from tests.support.actor import eventually
 from tests.support.browser import SCREENS, chromium, sign_in
 from tests.support.installed_hooks import TOUCH, Hooks
 from tests.support.laptop import Laptop, open_request
@@ -124,7 +125,8 @@ def idle_share(server, wait, seconds):
             client = Client.at(server.url, agent.token)
             threads.append(threading.Thread(target=partial(wait, client, sent, stopping), daemon=True))
             threads[-1].start()
-        time.sleep(5)
+        # Their questions and their connecting are not idle time.
+        eventually(lambda: process.cpu_percent(interval=3) < 20, 300)
         before = sum(process.cpu_times()[:2])
         time.sleep(seconds)
         used = sum(process.cpu_times()[:2]) - before
