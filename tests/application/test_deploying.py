@@ -163,7 +163,7 @@ def test_the_smoke_test_leaves_no_trace_in_an_inbox_and_an_import_possible(serve
 @pytest.mark.timeout(600)
 def test_one_setting_points_the_behaviour_tests_at_a_running_threadbox(tmp_path):
     with Server(tmp_path / "data") as server:
-        env = environment(**{SETTING: str(server.data)})
+        env = environment(**{SETTING: str(server.data)}, PYTEST_ADDOPTS="--maxprocesses 2")
         done = subprocess.run([TEMPLATE.root / "scripts/test"], env=env, capture_output=True, text=True)
 
         assert done.returncode == 0, done.stdout[-5000:]

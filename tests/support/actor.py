@@ -41,10 +41,11 @@ def _validator(name, status):
 
 def eventually(check, seconds=20):
     """Returns the first truthy result."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while not (result := check()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
+        assert (waited := time.monotonic() - began) < seconds, "it never happened"
+        # Each look takes the processor from what it waits for.
+        time.sleep(min(0.2, max(0.05, waited / 10)))
     return result
 
 
