@@ -43,7 +43,8 @@ def eventually(check, seconds=20):
     """Returns the first truthy result."""
     began = time.monotonic()
     while not (result := check()):
-        assert (waited := time.monotonic() - began) < seconds, "it never happened"
+        waited = time.monotonic() - began
+        assert waited < seconds, "it never happened"
         # Each look takes the processor from what it waits for.
         time.sleep(min(0.2, max(0.05, waited / 10)))
     return result
