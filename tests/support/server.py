@@ -41,7 +41,7 @@ class Server:
         self.start()
         return self
 
-    def __exit__(self, raised, *_):
+    def __exit__(self, raised=None, *_):
         self.kill()
         if raised:
             print(f"The server's output ended:\n{self.output[-3000:]}")
