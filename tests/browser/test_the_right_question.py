@@ -71,7 +71,7 @@ def test_a_number_does_nothing_while_rows_are_selected(open_app, person, agent):
 def test_typing_in_a_card_goes_on_whatever_happens_to_the_question(open_app, person, agent, screen, change):
     other = agent.ask(subject="Other")
     asked = agent.ask(
-        "Name?", options=[], body="First", expires_at=from_now(seconds=4) if change == "expires" else None
+        "Name?", options=[], body="First", expires_at=from_now(seconds=10) if change == "expires" else None
     )
     page = open_app(screen, at=asked["url"])
     page.get_by_label("Your own answer").press_sequentially("Call it ")

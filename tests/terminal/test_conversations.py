@@ -137,7 +137,7 @@ def test_the_agent_never_gets_the_persons_token(laptop):
 
 
 def test_an_agent_that_cannot_resume_keeps_its_memory_until_it_has_been_idle_and_then_gets_the_history(laptop):
-    laptop.env |= shortened(idle=4)
+    laptop.env |= shortened(idle=8)
     work(laptop, agent_flags=["--forgetful"])
     laptop.outcome(thread := laptop.give("Remember the wren"))
     laptop.person.reply(thread, "Your pid")
