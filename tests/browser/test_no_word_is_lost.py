@@ -235,8 +235,10 @@ def test_signing_out_removes_what_the_browser_kept(open_app, person, agent, wher
         page.locator("li", has_text="This browser").get_by_role("button", name="Sign out").click()
     else:
         [token] = [each for each in person.every("list_tokens") if each["label"].startswith("Chrome")]
+        # An open page would load itself again, and cut the test's own load short.
+        page.goto("about:blank")
         person.revoke_token(token_id=token["token_id"])
-        page.reload()
+        page.goto(f"{person.place.url}/app/settings")
 
     expect(page.get_by_role("heading", name="Sign in to Threadbox")).to_be_visible()
     assert "secret" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
