@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import socket
 import subprocess
 from contextlib import contextmanager, suppress
 
 import httpx2
 
 from tests.support.actor import eventually
+from tests.support.ports import unused_port
 
 MISSING = "ntfy is not on PATH. To get it: micromamba create -p DIR -c conda-forge ntfy, and add DIR/bin to PATH."
 
@@ -18,8 +18,7 @@ def publishing(folder):
     """Yields what publishes one message, which is then on disk."""
     if not shutil.which("ntfy"):
         raise SystemExit(MISSING)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
+    address = f"127.0.0.1:{unused_port()}"
     flags = [
         "--config",
         os.devnull,

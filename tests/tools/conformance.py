@@ -3,7 +3,6 @@ It needs Node 22."""
 
 import json
 import re
-import socket
 import subprocess
 import sys
 import tempfile
@@ -16,6 +15,7 @@ import httpx2
 
 from tests.fakes.loopback import Fake
 from tests.support.oauth import register
+from tests.support.ports import unused_port
 from tests.support.server import Server
 
 SUITE = ["npx", "--yes", "@modelcontextprotocol/conformance@0.2.0-alpha.12"]
@@ -46,8 +46,7 @@ def outcomes(url, era, folder):
 
 def outcomes_for_authorization(server, folder):
     """The suite prints an address for a person to open. Here that person allows at once."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = unused_port()
     client_id = register(server, redirect_uris=[f"http://127.0.0.1:{port}/callback"]).json()["client_id"]
     options = ["--url", server.url, "--client-id", client_id, "--resource", f"{server.url}/mcp", "--port", str(port)]
     with subprocess.Popen(

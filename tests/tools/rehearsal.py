@@ -18,6 +18,7 @@ from tests.support.actor import eventually
 from tests.support.box import TEMPLATE
 from tests.support.changes import report
 from tests.support.deployed import SETTING, Deployed
+from tests.support.ports import unused_port
 from tests.support.server import environment
 from threadbox_deploy.build import LAMBDA_PYTHON, build
 from threadbox_deploy.emulator import Emulator
@@ -37,8 +38,7 @@ def is_listening(port):
 
 @contextmanager
 def ministack():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        emulator = Emulator(probe.getsockname()[1])
+    emulator = Emulator(unused_port())
     emulator.take_the_place_of_aws()
     env = environment(BIND_HOST="127.0.0.1", GATEWAY_PORT=str(emulator.port), PYTHONPATH="", LOG_LEVEL="WARNING")
     process = subprocess.Popen(MINISTACK, env=env | {"LAMBDA_ACCOUNT_CONCURRENCY": "10"}, start_new_session=True)
